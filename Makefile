@@ -1,0 +1,136 @@
+# `make help` lists the targets. SANITIZER=address or thread builds into a folder of its own.
+MAKEFLAGS += --no-print-directory
+ifeq ($(MAKELEVEL),0)
+MAKEFLAGS += -j$(shell nproc)
+endif
+
+ARGS ?= --bind 127.0.0.1 --auth offline
+CFLAGS ?= -O2 -g
+WERROR ?= -Werror
+
+# Contraction is off so that every build rounds alike, and as the Java client does.
+LANGUAGE := -std=gnu2x -D_GNU_SOURCE -Iinclude -pthread -ffp-contract=off -fno-math-errno
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla
+LIBS := -luring -ldeflate -lcrypto -ljansson -lm
+
+# mimalloc hides overflows from ASan and gives TSan false races, so those builds use libc's allocator.
+ifeq ($(SANITIZER),address)
+OUT := build/asan
+VARIANT := -O1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer
+else ifeq ($(SANITIZER),thread)
+OUT := build/tsan
+VARIANT := -O1 -fsanitize=thread
+else
+OUT := build
+VARIANT := -DUSE_MIMALLOC
+LIBS := -lmimalloc $(LIBS)
+endif
+
+sources_in = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
+objects_of = $(patsubst %.c,$(OUT)/obj/%.o,$(1))
+
+LIBRARY_SOURCES := $(filter-out src/server/main.c,$(call sources_in,src net shard jobs))
+LIBRARY := $(OUT)/libshardstone.a
+THREADED_TESTS := $(patsubst tests/threaded/%.c,$(OUT)/tests/%,$(call sources_in,tests/threaded))
+TEST_HELPERS := $(patsubst tests/helpers/%.c,$(OUT)/tests/%,$(call sources_in,tests/helpers))
+TEST_SUPPORT := $(call objects_of,$(call sources_in,tests/support))
+ALL_SOURCES := $(call sources_in,src net shard jobs perf tests)
+HAND_WRITTEN_C := $(shell find include src net shard jobs perf tests -name '*.[ch]' -not -path '*/generated/*' 2>/dev/null)
+TIDY_TARGETS := $(addprefix tidy/,$(filter %.c,$(HAND_WRITTEN_C)))
+
+# Without these Criterion exits 0 on leaks and undefined behaviour.
+export ASAN_OPTIONS := abort_on_error=1
+export UBSAN_OPTIONS := halt_on_error=1:print_stacktrace=1
+export TSAN_OPTIONS := halt_on_error=1
+
+.PHONY: all run test test-unit test-threaded test-e2e sanitize lint format perf data docs clean help
+.SECONDARY:
+.DELETE_ON_ERROR:
+
+all: $(OUT)/shardstone $(OUT)/shardstone-load $(OUT)/shardstone-floor ## Build the server, the load generator and the floor
+
+run: $(OUT)/shardstone ## Build and serve on loopback; ARGS replaces the flags
+	$(OUT)/shardstone $(ARGS)
+
+test: ## Run every test
+	@tools/setup.sh build test
+	@$(MAKE) all $(OUT)/tests/unit $(THREADED_TESTS) $(TEST_HELPERS)
+	@$(MAKE) test-unit
+	@$(MAKE) test-threaded
+	@$(MAKE) test-e2e
+
+test-unit: $(OUT)/tests/unit ## Criterion units; FILTER='suite/*' picks some
+	$< --timeout 120 $(if $(FILTER),--filter '$(FILTER)')
+
+test-threaded: $(THREADED_TESTS) ## The scheduler and the seeded simulations
+	@set -e; for program in $^; do echo $$program; $$program; done
+
+test-e2e: all $(TEST_HELPERS) | setup-test ## Real clients against the server; E2E=FILE picks some
+	SHARDSTONE_BUILD=$(OUT) node --test --test-concurrency=3 $(or $(E2E),tests/e2e/*.test.js)
+
+sanitize: ## The tests under ASan/UBSan, then TSan (where Criterion cannot run)
+	@$(MAKE) SANITIZER=address test
+	@$(MAKE) SANITIZER=thread test-threaded
+	@$(MAKE) SANITIZER=thread test-e2e
+
+lint: $(TIDY_TARGETS) | setup-lint ## clang-format, clang-tidy, ESLint and the type check
+	@clang-format --dry-run --Werror $(HAND_WRITTEN_C)
+	npx --no-install eslint --max-warnings 0 .
+	npx --no-install tsc -p tools
+
+tidy/%: | setup-lint
+	@clang-tidy --quiet $* -- $(LANGUAGE) $(WARNINGS) 2>/dev/null
+
+format: | setup-lint ## Reformat the C and JavaScript sources
+	@clang-format -i $(HAND_WRITTEN_C)
+	npx --no-install eslint --fix .
+
+perf: all | setup-perf ## Benchmark the server beside the floor (needs two cores)
+	perf/run.sh $(OUT)
+
+data: | setup-data ## Regenerate the game's tables from the pinned packages
+	node tools/data/generate.js
+
+docs: $(OUT)/shardstone ## Regenerate docs/flags.md from the table of flags
+	$(OUT)/shardstone --help-markdown >docs/flags.md
+
+clean: ## Remove everything that was built
+	rm -rf build
+
+help: ## List the targets
+	@sed -n 's/^\([a-z0-9-]*\):.*## \(.*\)/\1\t\2/p' Makefile | expand -t 16
+
+# One at a time: apt and npm each take a lock.
+setup-%:
+	@mkdir -p build && flock build/setup.lock tools/setup.sh build $*
+
+LINK = @mkdir -p $(@D); echo "LD $@"; $(CC) $(CFLAGS) $(VARIANT) -pthread $(LDFLAGS) -o $@ $^ $(LIBS)
+
+$(OUT)/obj/%.o: %.c Makefile | setup-build
+	@mkdir -p $(@D); echo "CC $<"
+	@$(CC) $(LANGUAGE) $(WARNINGS) $(WERROR) $(CPPFLAGS) $(CFLAGS) $(VARIANT) -MMD -MP -c -o $@ $<
+
+$(call objects_of,$(call sources_in,tests/unit)): | setup-test
+
+$(LIBRARY): $(call objects_of,$(LIBRARY_SOURCES))
+	@rm -f $@; $(AR) rcs $@ $^
+
+$(OUT)/shardstone: $(call objects_of,src/server/main.c) $(LIBRARY)
+	$(LINK)
+
+$(OUT)/shardstone-load: $(call objects_of,$(call sources_in,perf/load)) $(LIBRARY)
+	$(LINK)
+
+$(OUT)/shardstone-floor: $(call objects_of,$(call sources_in,perf/floor)) $(LIBRARY)
+	$(LINK)
+
+$(OUT)/tests/unit: $(call objects_of,$(call sources_in,tests/unit)) $(TEST_SUPPORT) $(LIBRARY)
+	$(LINK) -lcriterion
+
+$(THREADED_TESTS): $(OUT)/tests/%: $(OUT)/obj/tests/threaded/%.o $(TEST_SUPPORT) $(LIBRARY)
+	$(LINK)
+
+$(TEST_HELPERS): $(OUT)/tests/%: $(OUT)/obj/tests/helpers/%.o $(LIBRARY)
+	$(LINK)
+
+-include $(patsubst %.o,%.d,$(call objects_of,$(ALL_SOURCES)))

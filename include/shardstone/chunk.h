@@ -1,0 +1,58 @@
+/* The blocks of one 16 x 384 x 16 column. A chunk has one writer at a time. Its sections are shared and
+ * copied on write, so a snapshot is cheap and another thread may read it while the original changes. */
+#pragma once
+
+#include "shardstone/gamedata.h"
+
+enum { CHUNK_SECTIONS = WORLD_HEIGHT / 16, SECTION_BLOCKS = 16 * 16 * 16, CHUNK_COLUMNS = 16 * 16 };
+
+/* Blocks are indexed y * 256 + z * 16 + x. The palette may hold states that are no longer used. */
+struct section {
+    _Atomic uint32_t references;
+    uint16_t non_air_count, fluid_count;
+    uint16_t palette_count, palette_capacity;
+    block_state *palette;
+    uint8_t *narrow; /* Indices while the palette has up to 256 entries. */
+    uint16_t *wide;  /* Indices above that. Both are NULL when every block is palette[0]. */
+};
+
+struct chunk {
+    struct chunk_pos pos;
+    uint16_t biome;                           /* A BIOME_ value, for the whole chunk. */
+    struct section *sections[CHUNK_SECTIONS]; /* From the bottom; never NULL. */
+};
+
+static inline uint32_t section_index(int32_t x, int32_t y, int32_t z)
+{
+    return (uint32_t)((y & 15) << 8 | (z & 15) << 4 | (x & 15));
+}
+
+static inline uint32_t section_palette_index(const struct section *section, uint32_t index)
+{
+    return section->narrow ? section->narrow[index] : section->wide ? section->wide[index] : 0;
+}
+
+static inline block_state section_get(const struct section *section, uint32_t index)
+{
+    return section->palette[section_palette_index(section, index)];
+}
+
+/* Only the low four bits of x and z count. Above and below the world there is air. */
+static inline block_state chunk_get(const struct chunk *chunk, struct block_pos pos)
+{
+    if (pos.y < WORLD_MIN_Y || pos.y > WORLD_MAX_Y) return STATE_AIR;
+    return section_get(chunk->sections[(pos.y - WORLD_MIN_Y) >> 4], section_index(pos.x, pos.y, pos.z));
+}
+
+/* All air, in plains. */
+struct chunk *chunk_create(struct chunk_pos pos);
+struct chunk *chunk_snapshot(const struct chunk *chunk);
+/* Takes NULL too. */
+void chunk_free(struct chunk *chunk);
+/* `pos.y` must be within the world. Returns the state that was there. */
+block_state chunk_set(struct chunk *chunk, struct block_pos pos, block_state state);
+/* Per column (z * 16 + x), how many blocks above the world's floor the highest block ends that has any of
+ * `flags`, or that is not air when `flags` is 0. An empty column gives 0. */
+void chunk_heights(const struct chunk *chunk, unsigned flags, uint16_t heights[CHUNK_COLUMNS]);
+/* Depends on the blocks alone, not on how they are stored. */
+uint64_t chunk_hash(const struct chunk *chunk);

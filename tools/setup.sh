@@ -1,0 +1,67 @@
+#!/bin/sh
+# Installs what a make target lacks: setup.sh build|test|lint|data|perf ...
+# On Debian it installs; elsewhere it names what is missing and fails.
+set -eu
+cd "$(dirname "$0")/.."
+
+missing=""
+need_program() { command -v "$1" >/dev/null 2>&1 || missing="$missing $2"; }
+need_header() { printf '#include <%s>\n' "$1" | "${CC:-cc}" -E - >/dev/null 2>&1 || missing="$missing $2"; }
+
+wants_npm=false
+need_node() {
+    need_program node nodejs
+    need_program npm npm
+    wants_npm=true
+}
+
+for group in "$@"; do
+    case $group in
+    build)
+        need_program "${CC:-cc}" gcc
+        need_header stdio.h libc6-dev
+        need_header liburing.h liburing-dev
+        need_header mimalloc.h libmimalloc-dev
+        need_header libdeflate.h libdeflate-dev
+        need_header openssl/evp.h libssl-dev
+        need_header jansson.h libjansson-dev
+        ;;
+    test)
+        need_header criterion/criterion.h libcriterion-dev
+        need_program prlimit util-linux
+        need_node
+        ;;
+    lint)
+        need_header criterion/criterion.h libcriterion-dev
+        need_program clang-format clang-format
+        need_program clang-tidy clang-tidy
+        need_node
+        ;;
+    data)
+        need_program mvn maven
+        need_program unzip unzip
+        need_node
+        ;;
+    perf) need_program taskset util-linux ;;
+    *) echo "setup: unknown group '$group'" >&2 && exit 2 ;;
+    esac
+done
+
+if [ -n "$missing" ]; then
+    if ! command -v apt-get >/dev/null 2>&1; then
+        echo "setup: please install your system's equivalents of these Debian packages:$missing" >&2
+        exit 1
+    fi
+    echo "setup: installing Debian packages:$missing"
+    as_root=""
+    [ "$(id -u)" -eq 0 ] || as_root=sudo
+    $as_root apt-get update -qq </dev/null
+    # shellcheck disable=SC2086
+    $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing </dev/null
+fi
+
+if $wants_npm && ! cmp -s package-lock.json node_modules/.installed-lock.json; then
+    echo "setup: installing the npm packages of package-lock.json"
+    npm ci --no-audit --no-fund --loglevel=error </dev/null
+    cp package-lock.json node_modules/.installed-lock.json
+fi
