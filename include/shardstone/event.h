@@ -1,0 +1,176 @@
+/* What a viewer is told, in no edition's terms, and the dialects that put it into bytes. */
+#pragma once
+
+#include "shardstone/buffer.h"
+#include "shardstone/light.h"
+#include "shardstone/link.h"
+#include "shardstone/syntax.h"
+
+enum { DIALECTS_MAX = 6, PLACEMENT_UNITS_PER_BLOCK = 4096, CRACK_NONE = -1 };
+
+/* An entity's place as viewers know it. Whole units make deltas exact, so they never drift. */
+struct placement {
+    int64_t x, y, z;
+    uint8_t yaw, pitch; /* In 1/256 of a turn. */
+    bool on_ground;
+};
+
+struct appearance {
+    uint8_t pose; /* enum pose */
+    uint8_t skin_parts;
+    bool sneaking, sprinting, invisible, left_handed;
+};
+
+struct list_entry {
+    const struct profile *profile;
+    enum game_mode mode;
+};
+
+struct block_change {
+    struct block_pos pos;
+    block_state state;
+};
+
+enum tone { TONE_PLAIN, TONE_NOTICE, TONE_ERROR };
+
+/* Each kind names the member of struct event that it uses. Those with `entity` set that too. */
+enum event_kind {
+    EVENT_ENTER_WORLD,  /* entity, world */
+    EVENT_ABILITIES,    /* abilities */
+    EVENT_GAME_MODE,    /* mode */
+    EVENT_COMMANDS,     /* entity, commands */
+    EVENT_SPAWN_POINT,  /* pos */
+    EVENT_TIME,         /* time */
+    EVENT_AWAIT_CHUNKS, /* nothing */
+    EVENT_TELEPORT,     /* teleport */
+    EVENT_HEALTH,       /* health */
+    EVENT_DIG_SPEED,    /* entity, dig_speed */
+    EVENT_ACKNOWLEDGE,  /* number: every prediction up to this sequence has been answered */
+    EVENT_MESSAGE,      /* message */
+    EVENT_COMPLETIONS,  /* completions */
+    EVENT_KICK,         /* message.text */
+
+    EVENT_SELECTED_SLOT, /* number */
+    EVENT_WINDOW,        /* window: every slot, and the cursor */
+    EVENT_SLOT,          /* slot */
+
+    EVENT_VIEW_CENTRE,  /* chunk_pos */
+    EVENT_BATCH_START,  /* nothing */
+    EVENT_BATCH_END,    /* number of chunks */
+    EVENT_CHUNK,        /* chunk.blocks and chunk.light */
+    EVENT_LIGHT,        /* chunk: the sections of chunk.light in chunk.masks */
+    EVENT_UNLOAD_CHUNK, /* chunk_pos */
+    EVENT_BLOCKS,       /* blocks: each position once, those of one section next to each other */
+    EVENT_CRACK,        /* entity, crack */
+    EVENT_DESTROYED,    /* block: the particles and sound of its breaking */
+
+    EVENT_LIST_ADD,      /* list */
+    EVENT_LIST_MODE,     /* list */
+    EVENT_LIST_REMOVE,   /* list */
+    EVENT_PLAYER_APPEAR, /* entity, appear */
+    EVENT_VANISH,        /* entities */
+    EVENT_MOVE,          /* entity, move: from and to differ */
+    EVENT_APPEARANCE,    /* entity, appearance */
+    EVENT_EQUIPMENT,     /* entity, equipment */
+    EVENT_SWING,         /* entity, number: enum hand */
+    EVENT_ITEM_BROKE,    /* entity, number: enum equipment_slot */
+    EVENT_KIND_COUNT,
+};
+
+/* Whatever it points to is borrowed for the call. */
+struct event {
+    enum event_kind kind;
+    uint32_t entity;
+    union {
+        uint32_t number;
+        enum game_mode mode;
+        float health;
+        struct block_pos pos;
+        struct chunk_pos chunk_pos;
+        struct block_change block;
+        struct appearance appearance;
+        struct {
+            enum game_mode mode;
+            uint32_t max_players, view_distance;
+            bool flat;
+        } world;
+        struct {
+            enum game_mode mode;
+            bool flying;
+        } abilities;
+        struct {
+            const struct syntax_node *nodes; /* The commands' first nodes. */
+            bool is_operator;
+        } commands;
+        struct {
+            uint64_t age, day_time;
+        } time;
+        struct {
+            uint32_t id;
+            struct vec3 position;
+            struct rotation rotation;
+        } teleport;
+        struct {
+            float efficiency, submerged; /* What is added to a tool's speed; the factor under water. */
+        } dig_speed;
+        struct {
+            const char *text; /* Plain text: nothing in it is markup. */
+            enum tone tone;
+        } message;
+        struct {
+            uint32_t id;
+            const char *typed;
+            size_t start; /* The matches replace `typed` from this byte to its end. */
+            const char *const *matches;
+            uint32_t count;
+        } completions;
+        struct {
+            uint32_t id, revision, count;
+            const struct item_stack *slots;
+            struct item_stack cursor;
+        } window;
+        struct {
+            uint32_t window, revision, index;
+            struct item_stack stack;
+        } slot;
+        struct {
+            const struct chunk *blocks;
+            const struct chunk_light *light;
+            uint32_t masks[LIGHT_KINDS];
+        } chunk;
+        struct {
+            const struct block_change *changes;
+            uint32_t count;
+        } blocks;
+        struct {
+            struct block_pos pos;
+            int8_t stage; /* 0 to 9, or CRACK_NONE. */
+        } crack;
+        struct {
+            const struct list_entry *entries;
+            uint32_t count;
+        } list;
+        struct {
+            const struct profile *profile;
+            const struct placement *placement;
+        } appear;
+        struct {
+            const uint32_t *ids;
+            uint32_t count;
+        } entities;
+        struct {
+            const struct placement *from, *to;
+        } move;
+        struct {
+            const struct item_stack *stacks; /* By enum equipment_slot. */
+            uint32_t slots;                  /* Bit for each to send; not 0. */
+        } equipment;
+    };
+};
+
+/* An edition and protocol version. Its bytes suit every viewer that speaks it, so they are made once. */
+struct dialect {
+    unsigned index; /* Below DIALECTS_MAX, and unique among the dialects of one realm. */
+    /* Appends whole packets. Any thread may call it, at any time. */
+    void (*encode)(const struct dialect *dialect, struct buffer *out, const struct event *event);
+};

@@ -1,0 +1,68 @@
+/* What a player asks for, in no edition's terms. A decoder checks form (lengths, enum ranges, finite
+ * numbers, legal characters); the shard checks sense (reach, mode, timing). */
+#pragma once
+
+#include "shardstone/avatar.h"
+
+enum input_kind {
+    INPUT_MOVE,             /* move */
+    INPUT_CONFIRM_TELEPORT, /* number */
+    INPUT_LOADED,
+    INPUT_SETTINGS,        /* settings */
+    INPUT_CHUNKS_RECEIVED, /* chunks_per_tick, which may be any float */
+    INPUT_SNEAK,           /* on */
+    INPUT_SPRINT,          /* on */
+    INPUT_FLY,             /* on */
+    INPUT_SWING,           /* hand */
+    INPUT_SELECT_SLOT,     /* number, below HOTBAR_SLOTS */
+    INPUT_DIG_START,       /* block */
+    INPUT_DIG_ABORT,       /* block */
+    INPUT_DIG_FINISH,      /* block */
+    INPUT_USE_BLOCK,       /* block */
+    INPUT_USE_ITEM,        /* block.hand and block.sequence */
+    INPUT_DROP_HELD,       /* on: the whole stack */
+    INPUT_SWAP_HANDS,
+    INPUT_CREATIVE_SLOT, /* slot, below INVENTORY_SLOTS or -1 to drop; payload is a struct item_draft */
+    INPUT_CLICK,
+    INPUT_CHAT,     /* payload is the text */
+    INPUT_COMMAND,  /* payload is the text, without its slash */
+    INPUT_COMPLETE, /* number is the request's id; payload is the text as typed */
+    INPUT_KIND_COUNT,
+};
+
+struct client_settings {
+    uint8_t view_distance; /* As the client wishes; the shard clamps it. */
+    uint8_t skin_parts;
+    bool left_handed;
+};
+
+struct move_input {
+    struct vec3 position; /* Within WORLD_RADIUS on every axis. */
+    struct rotation rotation;
+    bool has_position, has_rotation, on_ground;
+};
+
+struct block_input {
+    struct block_pos pos; /* Anywhere, even outside the world. */
+    int32_t sequence;     /* Not negative. To be acknowledged, whatever the outcome. */
+    float cursor[3];      /* Where on the block, normally from 0 to 1. */
+    uint8_t face, hand;
+};
+
+struct input {
+    enum input_kind kind;
+    /* How many ticks the client says it has run. Only differences mean anything. */
+    uint32_t frame;
+    /* NULL, or from mem_alloc; whoever takes the input frees it. */
+    void *payload;
+    union {
+        struct move_input move;
+        struct block_input block;
+        struct client_settings settings;
+        float chunks_per_tick;
+        uint32_t number;
+        int32_t slot;
+        enum hand hand;
+        bool on;
+    };
+};

@@ -1,0 +1,29 @@
+/* The network front end: threads that own the sockets, lead clients through login, and then trade inputs and
+ * parcels with the realm through links. */
+#pragma once
+
+#include "shardstone/realm.h"
+
+enum { NET_THREADS_MAX = 64 };
+
+enum io_backend { IO_AUTO, IO_URING, IO_EPOLL };
+
+struct net_config {
+    const char *bind; /* A numeric IPv4 or IPv6 address; NULL for all. */
+    uint16_t port;
+    unsigned threads;
+    enum io_backend backend;
+    int32_t compression_threshold; /* -1 disables. */
+    uint32_t max_players;
+    const char *motd;
+};
+
+struct net;
+
+/* How many descriptors the front end needs when the server is full. */
+uint64_t net_descriptors_needed(const struct net_config *config);
+/* On return every port accepts. NULL after logging what went wrong, with the flag that it concerns. */
+struct net *net_start(const struct net_config *config, struct realm *realm);
+/* After realm_close. Gives the last parcels a moment to leave, closes everything and joins the threads.
+ * The dialects are freed with it. */
+void net_stop(struct net *net);

@@ -1,0 +1,113 @@
+/* The realm is one world with its shards and players, and the tick that advances them. It has no clock and no
+ * sockets: ticks, joins and inputs are given to it, and the same ones give the same world.
+ *
+ * Unless it says otherwise, a function is for the driver of the realm's jobs: between ticks, or in `notify`.
+ * Players are named by entity id. An id that is not online is ignored, or gives false. */
+#pragma once
+
+#include "shardstone/event.h"
+#include "shardstone/generator.h"
+#include "shardstone/jobs.h"
+
+enum {
+    NOBODY = 0, /* No entity has this id. */
+    VIEW_DISTANCE_MIN = 2,
+    VIEW_DISTANCE_MAX = 32,
+    PLAYERS_MAX = 100000,
+    VISIBLE_MAX = 5000,
+    SHARD_SIZE_MAX = 64,
+    FILL_BLOCKS_MAX = 1 << 24,
+};
+
+enum notice_kind {
+    NOTICE_JOIN,     /* It is about to be sent the world. */
+    NOTICE_READY,    /* It has loaded: it is visible and listed, and may act. */
+    NOTICE_QUIT,     /* Follows every NOTICE_JOIN. `text` says why; the player can still be described. */
+    NOTICE_CHAT,     /* text */
+    NOTICE_COMMAND,  /* text, without its slash */
+    NOTICE_COMPLETE, /* text as typed; `number` is for realm_send_completions */
+    NOTICE_FILLED, /* `player` is the fill's author; `number` of blocks changed; `text` if it was cut short */
+};
+
+/* Something happened that the server may want to act on. Notices come in the tick's serial step. */
+struct notice {
+    enum notice_kind kind;
+    uint32_t player;
+    const char *text; /* Borrowed for the call. */
+    uint32_t number;
+};
+
+struct realm_config {
+    enum generator_kind generator;
+    uint64_t seed;
+    enum game_mode game_mode;
+    int32_t spawn_radius, shard_size;
+    uint32_t max_players, view_distance, max_visible, tab_limit;
+    const struct syntax_node *commands;
+    void (*notify)(void *context, const struct notice *notice);
+    void *context;
+};
+
+struct realm;
+
+struct realm *realm_create(const struct realm_config *config, struct jobs *jobs);
+/* Disconnects everyone with `reason`, and refuses later joins. */
+void realm_close(struct realm *realm, const char *reason);
+/* After realm_close, once no other thread can call in. */
+void realm_free(struct realm *realm);
+/* `skipped` is how many ticks the clock gave up before this one: clients kept running meanwhile. */
+void realm_tick(struct realm *realm, uint32_t skipped);
+
+/* Any thread. The next tick admits the player, or turns it away with a last parcel.
+ * False, with the link untouched, once the realm is closed. */
+MUST_USE bool realm_join(struct realm *realm, struct link *link);
+/* Any thread. */
+uint32_t realm_online(const struct realm *realm);
+
+struct player_summary {
+    uint32_t id;
+    const struct profile *profile;
+    const struct avatar *avatar;
+    bool ready, is_operator;
+};
+
+/* The summary's pointers last until the next tick goes on. */
+MUST_USE bool realm_describe(const struct realm *realm, uint32_t player, struct player_summary *summary);
+/* Every player that has joined, one by one from `*cursor` (0 at first), the earliest first. */
+MUST_USE bool realm_next_player(const struct realm *realm, uint32_t *cursor, struct player_summary *summary);
+/* Ignores letter case. NOBODY when there is none. */
+uint32_t realm_find_player(const struct realm *realm, const char *name);
+struct vec3 realm_spawn_point(const struct realm *realm);
+
+void realm_tell(struct realm *realm, uint32_t player, enum tone tone, const char *text);
+/* To every ready player. */
+void realm_broadcast(struct realm *realm, enum tone tone, const char *text);
+void realm_send_completions(struct realm *realm, uint32_t player, const struct event *completions);
+/* The player leaves in the next serial step, so this is safe while listing players. */
+void realm_kick(struct realm *realm, uint32_t player, const char *reason);
+void realm_set_operator(struct realm *realm, uint32_t player, bool is_operator);
+void realm_set_mode(struct realm *realm, uint32_t player, enum game_mode mode);
+/* `position` must be within WORLD_RADIUS on every axis. */
+void realm_teleport(struct realm *realm, uint32_t player, struct vec3 position, struct rotation rotation);
+/* `draft->count` may exceed one stack. Returns how many the player got. */
+uint32_t realm_give(struct realm *realm, uint32_t player, const struct item_draft *draft);
+
+enum fill_mode {
+    FILL_REPLACE,
+    FILL_KEEP,    /* Only where there is air. */
+    FILL_HOLLOW,  /* The box's faces, with air inside. */
+    FILL_OUTLINE, /* The box's faces alone. */
+    FILL_ONLY,    /* Only where the block is `only`, in any state. */
+};
+
+struct fill {
+    struct block_pos min, max; /* Inclusive, within the world, and at most FILL_BLOCKS_MAX blocks. */
+    block_state state;
+    block_id only;
+    enum fill_mode mode;
+    uint32_t author; /* A player, or NOBODY. */
+};
+
+/* Fills run in order, spread over ticks, and load the chunks that they need. Each ends with NOTICE_FILLED.
+ * False when too many are waiting. */
+MUST_USE bool realm_fill(struct realm *realm, const struct fill *fill);

@@ -1,0 +1,32 @@
+/* The grammar of commands, as a tree that each dialect describes to its clients. */
+#pragma once
+
+#include "shardstone/base.h"
+
+enum syntax_kind {
+    SYNTAX_LITERAL,
+    SYNTAX_PLAYER,  /* One: a name or a selector. */
+    SYNTAX_PLAYERS, /* Any number. */
+    SYNTAX_PROFILE, /* A name that need not be online. */
+    SYNTAX_INTEGER, /* From `min` to `max`. */
+    SYNTAX_POSITION,
+    SYNTAX_BLOCK_POSITION,
+    SYNTAX_ROTATION,
+    SYNTAX_BLOCK,
+    SYNTAX_ITEM,
+    SYNTAX_GAME_MODE,
+    SYNTAX_MESSAGE, /* The rest of the line. */
+};
+
+struct command_call;
+
+struct syntax_node {
+    enum syntax_kind kind;
+    const char *name;
+    int32_t min, max;
+    bool operators_only; /* For a command's first node. */
+    /* Set where a command may end. */
+    void (*run)(struct command_call *call);
+    /* What may follow: an array that ends with a node without a name, or NULL. Nodes may share one. */
+    const struct syntax_node *children;
+};
