@@ -39,7 +39,7 @@ enum state_flag {
     STATE_BLOCKS_MOTION = 1 << 5, /* For heightmaps. */
     STATE_SOLID = 1 << 6,         /* The game's loose "solid", which signs and banners stand on. */
     STATE_FULL_CUBE = 1 << 7,     /* The collision shape is the whole block. */
-    STATE_OFFSET = 1 << 8,        /* The client shifts the shape by position, as for bamboo. */
+    STATE_OFFSET = 1 << 8,        /* The client shifts the centred shape by position, as for bamboo. */
 };
 
 struct state_info {
@@ -100,6 +100,10 @@ extern const struct item_info item_table[ITEM_COUNT];
 extern const struct shape shape_table[];
 extern const char *const enchantment_names[ENCHANTMENT_COUNT];
 extern const char *const effect_names[EFFECT_COUNT];
+extern const char *const biome_names[BIOME_COUNT];
+extern const char *const block_entity_names[BLOCK_ENTITY_COUNT];
+extern const char *const block_tag_names[BLOCK_TAG_COUNT];
+extern const char *const item_tag_names[ITEM_TAG_COUNT];
 
 static inline const struct state_info *state_info(block_state state)
 {

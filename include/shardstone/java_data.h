@@ -16,6 +16,12 @@ struct java_registry {
     struct java_payload with_data;
 };
 
+/* The packets of one state and direction. */
+struct java_packet_names {
+    const int16_t *by_wire_id;
+    size_t count;
+};
+
 struct java_version {
     int32_t protocol;
     const char *name;            /* "26.1" */
@@ -26,6 +32,9 @@ struct java_version {
     int16_t clientbound[JAVA_CLIENTBOUND_COUNT];
     int16_t serverbound[JAVA_SERVERBOUND_COUNT];
     int16_t ids[JAVA_ID_COUNT];
+
+    struct java_packet_names clientbound_names[JAVA_STATE_COUNT];
+    struct java_packet_names serverbound_names[JAVA_STATE_COUNT];
 
     const struct java_registry *registries; /* In the order of sending. */
     size_t registry_count;

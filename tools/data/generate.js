@@ -1,0 +1,49 @@
+// Regenerates every table of game data; `make data` runs this. See docs/game-data.md.
+'use strict';
+
+const fs = require('node:fs');
+const path = require('node:path');
+const { readBlocks } = require('./blocks');
+const { crossCheck } = require('./cross-check');
+const { emitBlocks, emitStates } = require('./emit-blocks');
+const { emitItems } = require('./emit-items');
+const { emitJavaIds, emitJavaVersion, versionSymbol } = require('./emit-java');
+const { emitGameIds, emitNames, emitTags } = require('./emit-names');
+const { ROOT, Sources } = require('./sources');
+const { VERSIONS } = require('./versions');
+
+/**
+ * @param {Sources[]} versions
+ * @returns {string[][]} Each file's path and text.
+ */
+function generate(versions) {
+  const [game] = versions;
+  const blocks = readBlocks(game);
+  return [
+    ['include/shardstone/generated/game_ids.h', emitGameIds(game, blocks)],
+    ['include/shardstone/generated/java_ids.h', emitJavaIds(versions)],
+    ['src/world/generated/blocks.c', emitBlocks(blocks)],
+    ['src/world/generated/states.c', emitStates(blocks)],
+    ['src/world/generated/items.c', emitItems(game)],
+    ['src/world/generated/names.c', emitNames(game)],
+    ['src/world/generated/tags.c', emitTags(game)],
+    ...versions.map((one) => [`net/java/generated/${versionSymbol(one)}.c`, emitJavaVersion(one, versions)]),
+  ];
+}
+
+/**
+ * Leaves an unchanged file alone, so that make rebuilds nothing.
+ * @param {string} name
+ * @param {string} text
+ */
+function update(name, text) {
+  const file = path.join(ROOT, name);
+  if (fs.existsSync(file) && fs.readFileSync(file, 'utf8') === text) return;
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  fs.writeFileSync(file, text);
+  console.log(`wrote ${name}`);
+}
+
+const versions = VERSIONS.map((version) => new Sources(version));
+versions.forEach(crossCheck);
+for (const [name, text] of generate(versions)) update(name, text);
