@@ -55,9 +55,11 @@ void mem_free(void *memory);
 #define VEC_SORT(vec, compare)                                                                               \
     ((vec)->count > 1 ? qsort((vec)->items, (vec)->count, sizeof(*(vec)->items), compare) : (void)0)
 /* `item` points at each in turn. The array must not grow meanwhile. */
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define VEC_EACH(item, vec)                                                                                  \
     for (__typeof__((vec)->items) item = (vec)->items; (item) && (item) < (vec)->items + (vec)->count;       \
-         (item)++) /* NOLINT(bugprone-macro-parentheses) */
+         (item)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 __attribute__((returns_nonnull)) void *vec_grow(void *items, uint32_t *capacity, size_t needed,
                                                 size_t item_size);
