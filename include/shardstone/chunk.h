@@ -5,6 +5,8 @@
 #include "shardstone/gamedata.h"
 
 enum { CHUNK_SECTIONS = WORLD_HEIGHT / 16, SECTION_BLOCKS = 16 * 16 * 16, CHUNK_COLUMNS = 16 * 16 };
+/* A full palette is compacted, and then given half as much room again. */
+enum { SECTION_NARROW_MAX = 256, SECTION_PALETTE_MAX = SECTION_BLOCKS * 3 / 2 + 4 };
 
 /* Blocks are indexed y * 256 + z * 16 + x. The palette may hold states that are no longer used. */
 struct section {
@@ -37,6 +39,25 @@ static inline block_state section_get(const struct section *section, uint32_t in
     return section->palette[section_palette_index(section, index)];
 }
 
+/* These two return a reference that the caller owns. `indices` holds SECTION_BLOCKS indices into `palette`,
+ * which repeats no state; both are copied. */
+struct section *section_uniform(block_state state);
+struct section *section_from_indices(const block_state *palette, uint32_t palette_count,
+                                     const uint8_t *indices);
+struct section *section_retain(struct section *section);
+void section_release(struct section *section);
+/* Replaces `*section` by a copy first when it is shared. Returns the state that was there. */
+block_state section_set(struct section **section, uint32_t index, block_state state);
+
+/* A palette without its unused entries. */
+struct used_palette {
+    uint32_t count;
+    block_state states[SECTION_BLOCKS];
+    uint16_t renumbered[SECTION_PALETTE_MAX]; /* From the section's palette indices to indices in `states`. */
+};
+
+void section_used_palette(const struct section *section, struct used_palette *used);
+
 /* Only the low four bits of x and z count. Above and below the world there is air. */
 static inline block_state chunk_get(const struct chunk *chunk, struct block_pos pos)
 {
@@ -51,8 +72,14 @@ struct chunk *chunk_snapshot(const struct chunk *chunk);
 void chunk_free(struct chunk *chunk);
 /* `pos.y` must be within the world. Returns the state that was there. */
 block_state chunk_set(struct chunk *chunk, struct block_pos pos, block_state state);
+/* Takes over the caller's reference to `section`. `index` counts from the bottom. */
+void chunk_replace_section(struct chunk *chunk, int index, struct section *section);
 /* Per column (z * 16 + x), how many blocks above the world's floor the highest block ends that has any of
  * `flags`, or that is not air when `flags` is 0. An empty column gives 0. */
 void chunk_heights(const struct chunk *chunk, unsigned flags, uint16_t heights[CHUNK_COLUMNS]);
+/* As chunk_heights, for the states that pass `test`, which is given `context`. */
+typedef bool state_test(block_state state, const void *context);
+void chunk_heights_where(const struct chunk *chunk, state_test *test, const void *context,
+                         uint16_t heights[CHUNK_COLUMNS]);
 /* Depends on the blocks alone, not on how they are stored. */
 uint64_t chunk_hash(const struct chunk *chunk);
