@@ -50,13 +50,27 @@ static bool layer_is_uniform(const struct section *section, uint32_t first)
     return memcmp(section->narrow + first, section->narrow + first + 1, CHUNK_COLUMNS - 1) == 0;
 }
 
+static void close_all(struct open_columns *open, int height, uint16_t *heights)
+{
+    if (open->count == CHUNK_COLUMNS) {
+        for (int i = 0; i < CHUNK_COLUMNS; i++) heights[i] = (uint16_t)height;
+    } else {
+        for (uint32_t i = 0; i < open->count; i++) heights[open->columns[i]] = (uint16_t)height;
+    }
+    open->count = 0;
+}
+
 /* `passes` is by palette index. The inner loop does not branch on it, as terrain is unpredictable. */
 static void close_columns(const struct section *section, const bool *passes, int base,
                           struct open_columns *open, uint16_t *heights)
 {
     for (int y = 15; y >= 0 && open->count; y--) {
         uint32_t first = section_index(0, y, 0), count = open->count, kept = 0;
-        if (!passes[section_palette_index(section, first)] && layer_is_uniform(section, first)) continue;
+        if (layer_is_uniform(section, first)) {
+            if (!passes[section_palette_index(section, first)]) continue;
+            close_all(open, base + y + 1, heights);
+            return;
+        }
         for (uint32_t i = 0; i < count; i++) {
             uint8_t column = open->columns[i];
             heights[column] = (uint16_t)(base + y + 1);
@@ -82,7 +96,7 @@ void chunk_heights_where(const struct chunk *chunk, state_test *test, const void
         }
         if (any) close_columns(section, passes, i * 16, &open, heights);
     }
-    for (uint32_t i = 0; i < open.count; i++) heights[open.columns[i]] = 0;
+    close_all(&open, 0, heights);
 }
 
 static bool has_flags(block_state state, const void *context)

@@ -29,12 +29,17 @@ static void find_daylight(struct flood *flood, const struct chunk *chunk, int we
 {
     uint16_t heights[CHUNK_COLUMNS];
     chunk_heights_where(chunk, may_stop_daylight, NULL, heights);
-    for (int i = 0; i < CHUNK_COLUMNS; i++) {
-        struct block_pos pos = { west + i % 16, heights[i] + FLOOD_BELOW_WORLD, north + i / 16 };
-        if (heights[i] == 0)
-            flood->daylight[pos.z][pos.x] = 0;
-        else
-            drop_daylight(flood, pos);
+    for (int z = 0; z < 16; z++) {
+        for (int x = 0; x < 16; x++) {
+            int height = heights[z * 16 + x];
+            struct block_pos top = { x, WORLD_MIN_Y + height - 1, z };
+            if (height == 0)
+                flood->daylight[north + z][west + x] = 0;
+            else if (state_info(chunk_get(chunk, top))->light_opacity == LIGHT_MAX)
+                flood->daylight[north + z][west + x] = (uint16_t)(height + FLOOD_BELOW_WORLD);
+            else
+                drop_daylight(flood, (struct block_pos){ west + x, height + FLOOD_BELOW_WORLD, north + z });
+        }
     }
 }
 
@@ -53,10 +58,19 @@ static void light_cliff(struct flood *flood, struct block_pos pos, enum face fac
         flood_step(flood, pos, LIGHT_MAX, face);
 }
 
+/* Within itself, and with the next row. */
+static bool row_is_level(const struct flood *flood, int z)
+{
+    const uint16_t *row = flood->daylight[z];
+    return memcmp(row, row + 1, (FLOOD_WIDTH - 1) * sizeof *row) == 0 &&
+           memcmp(row, flood->daylight[z + 1], FLOOD_WIDTH * sizeof *row) == 0;
+}
+
 static void add_daylight(struct flood *flood, const struct chunk *const around[9])
 {
     for (int i = 0; i < 9; i++) find_daylight(flood, around[i], i % 3 * 16, i / 3 * 16);
     for (int z = 0; z < FLOOD_WIDTH - 1; z++) {
+        if (row_is_level(flood, z)) continue;
         for (int x = 0; x < FLOOD_WIDTH - 1; x++) {
             struct block_pos pos = { x, 0, z };
             if (flood->daylight[z][x] != flood->daylight[z][x + 1]) light_cliff(flood, pos, FACE_EAST);
