@@ -34,6 +34,8 @@ LIBRARY := $(OUT)/libshardstone.a
 THREADED_TESTS := $(patsubst tests/threaded/%.c,$(OUT)/tests/%,$(call sources_in,tests/threaded))
 TEST_HELPERS := $(patsubst tests/helpers/%.c,$(OUT)/tests/%,$(call sources_in,tests/helpers))
 TEST_SUPPORT := $(call objects_of,$(call sources_in,tests/support))
+PERF_COMMON := $(call objects_of,$(call sources_in,perf/common))
+LOAD_OBJECTS := $(call objects_of,$(filter-out perf/load/main.c,$(call sources_in,perf/load))) $(PERF_COMMON)
 ALL_SOURCES := $(call sources_in,src net shard jobs perf tests)
 HAND_WRITTEN_C := $(shell find include src net shard jobs perf tests -name '*.[ch]' -not -path '*/generated/*' 2>/dev/null)
 TIDY_TARGETS := $(addprefix tidy/,$(filter %.c,$(HAND_WRITTEN_C)))
@@ -118,14 +120,14 @@ $(LIBRARY): $(call objects_of,$(LIBRARY_SOURCES))
 $(OUT)/shardstone: $(call objects_of,src/server/main.c) $(LIBRARY)
 	$(LINK)
 
-$(OUT)/shardstone-load: $(call objects_of,$(call sources_in,perf/load)) $(LIBRARY)
+$(OUT)/shardstone-load: $(call objects_of,perf/load/main.c) $(LOAD_OBJECTS) $(LIBRARY)
+	$(LINK) -lz
+
+$(OUT)/shardstone-floor: $(call objects_of,$(call sources_in,perf/floor)) $(PERF_COMMON) $(LIBRARY)
 	$(LINK)
 
-$(OUT)/shardstone-floor: $(call objects_of,$(call sources_in,perf/floor)) $(LIBRARY)
-	$(LINK)
-
-$(OUT)/tests/unit: $(call objects_of,$(call sources_in,tests/unit)) $(TEST_SUPPORT) $(LIBRARY)
-	$(LINK) -lcriterion
+$(OUT)/tests/unit: $(call objects_of,$(call sources_in,tests/unit)) $(TEST_SUPPORT) $(LOAD_OBJECTS) $(LIBRARY)
+	$(LINK) -lcriterion -lz
 
 $(THREADED_TESTS): $(OUT)/tests/%: $(OUT)/obj/tests/threaded/%.o $(TEST_SUPPORT) $(LIBRARY)
 	$(LINK)

@@ -23,6 +23,7 @@ for group in "$@"; do
         need_header liburing.h liburing-dev
         need_header mimalloc.h libmimalloc-dev
         need_header libdeflate.h libdeflate-dev
+        need_header zlib.h zlib1g-dev
         need_header openssl/evp.h libssl-dev
         need_header jansson.h libjansson-dev
         ;;
@@ -42,7 +43,10 @@ for group in "$@"; do
         need_program unzip unzip
         need_node
         ;;
-    perf) need_program taskset util-linux ;;
+    perf)
+        need_program taskset util-linux
+        need_program jq jq
+        ;;
     *) echo "setup: unknown group '$group'" >&2 && exit 2 ;;
     esac
 done

@@ -1,0 +1,58 @@
+#include "pacer.h"
+
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <sys/epoll.h>
+#include <unistd.h>
+
+enum {
+    SLOTS = 50,
+    READS_PER_TURN = 128, /* Few enough that a burst from the server hardly delays the next slot. */
+    CATCH_UP_TICKS = 10,  /* As in the retail client, ticks missed beyond these are lost. */
+};
+
+void pacer_open(struct pacer *pacer)
+{
+    pacer->epoll = epoll_create1(EPOLL_CLOEXEC);
+    ASSERT(pacer->epoll >= 0);
+    pacer->slot = 0;
+    pacer->due_ns = clock_now_ns();
+}
+
+void pacer_close(struct pacer *pacer)
+{
+    close(pacer->epoll);
+}
+
+bool pacer_watch(struct pacer *pacer, int socket, uint32_t client)
+{
+    struct epoll_event event = { .events = EPOLLIN, .data.u32 = client };
+    return setsockopt(socket, IPPROTO_TCP, TCP_NODELAY, &(int){ 1 }, sizeof(int)) == 0 &&
+           epoll_ctl(pacer->epoll, EPOLL_CTL_ADD, socket, &event) == 0;
+}
+
+static void tick_slot(struct pacer *pacer, int64_t late_ns)
+{
+    for (uint32_t client = pacer->slot; client < pacer->client_count; client += SLOTS)
+        pacer->on_tick(pacer->context, client, late_ns);
+    pacer->slot = (pacer->slot + 1) % SLOTS;
+    pacer->due_ns += CLIENT_TICK_NS / SLOTS;
+    pacer->due_ns += MAX(late_ns / CLIENT_TICK_NS - CATCH_UP_TICKS, 0) * CLIENT_TICK_NS;
+}
+
+void pacer_turn(struct pacer *pacer)
+{
+    int64_t late_ns = clock_now_ns() - pacer->due_ns;
+    if (late_ns >= 0) tick_slot(pacer, late_ns);
+
+    struct epoll_event events[READS_PER_TURN];
+    int count = epoll_wait(pacer->epoll, events, READS_PER_TURN, 0);
+    for (int i = 0; i < count; i++) pacer->on_readable(pacer->context, events[i].data.u32);
+    if (count < READS_PER_TURN && clock_now_ns() < pacer->due_ns) pacer_sleep_until(pacer->due_ns);
+}
+
+void pacer_sleep_until(int64_t time_ns)
+{
+    struct timespec until = clock_timespec(time_ns);
+    clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL);
+}

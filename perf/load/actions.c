@@ -1,0 +1,111 @@
+#include "swarm.h"
+
+enum { INPUT_FORWARD = 1, MAIN_HAND = 0 };
+
+static const double WALK_BLOCKS_PER_SECOND = 4.317, PLAYER_HALF_WIDTH = 0.3;
+
+static size_t chunk_bit(struct chunk_pos chunk)
+{
+    return (uint32_t)chunk.x % BOT_CHUNK_GRID * BOT_CHUNK_GRID + (uint32_t)chunk.z % BOT_CHUNK_GRID;
+}
+
+bool bot_has_chunk_at(const struct bot *bot, struct vec3 point)
+{
+    return bits_test(bot->chunks, chunk_bit(chunk_pos_of(block_pos_at(point))));
+}
+
+void bot_set_chunk(struct bot *bot, struct chunk_pos chunk, bool held)
+{
+    if (held)
+        bits_set(bot->chunks, chunk_bit(chunk));
+    else
+        bits_clear(bot->chunks, chunk_bit(chunk));
+}
+
+void bot_face(struct bot *bot, float yaw)
+{
+    bot->turned |= yaw != bot->yaw;
+    bot->yaw = yaw;
+}
+
+struct vec3 bot_next_step(const struct bot *bot)
+{
+    double radians = bot->yaw * M_PI / 180, stride = WALK_BLOCKS_PER_SECOND / CLIENT_TICKS_PER_SECOND;
+    struct vec3 from = bot->position;
+    return (struct vec3){ from.x - sin(radians) * stride, from.y, from.z + cos(radians) * stride };
+}
+
+static bool has_chunks_under(const struct bot *bot, struct vec3 feet)
+{
+    for (int corner = 0; corner < 4; corner++) {
+        struct vec3 point = { feet.x + (corner & 1 ? PLAYER_HALF_WIDTH : -PLAYER_HALF_WIDTH), feet.y,
+                              feet.z + (corner & 2 ? PLAYER_HALF_WIDTH : -PLAYER_HALF_WIDTH) };
+        if (!bot_has_chunk_at(bot, point)) return false;
+    }
+    return true;
+}
+
+void bot_walk(struct bot *bot)
+{
+    if (!bot->holding_forward) {
+        buffer_u8(bot_begin_packet(bot, SB_PLAY_PLAYER_INPUT), INPUT_FORWARD);
+        bot_end_packet(bot);
+        bot->holding_forward = true;
+    }
+    struct vec3 next = bot_next_step(bot);
+    if (has_chunks_under(bot, next))
+        bot->position = next;
+    else
+        bot->swarm->tally.ticks_without_chunk++;
+}
+
+void bot_send_move(struct bot *bot, bool on_ground)
+{
+    struct buffer *out = bot_begin_packet(bot, bot->turned ? SB_PLAY_POSITION_LOOK : SB_PLAY_POSITION);
+    buffer_f64(out, bot->position.x);
+    buffer_f64(out, bot->position.y);
+    buffer_f64(out, bot->position.z);
+    if (bot->turned) {
+        buffer_f32(out, bot->yaw);
+        buffer_f32(out, 0); /* Pitch. */
+    }
+    buffer_u8(out, on_ground);
+    bot_end_packet(bot);
+    bot->turned = false;
+    trail_add(&bot->trail, bot->position, bot->swarm->now_ns);
+}
+
+void bot_swing(struct bot *bot)
+{
+    buffer_varint(bot_begin_packet(bot, SB_PLAY_ARM_ANIMATION), MAIN_HAND);
+    bot_end_packet(bot);
+}
+
+void bot_dig(struct bot *bot, enum bot_dig action, struct block_pos block)
+{
+    struct buffer *out = bot_begin_packet(bot, SB_PLAY_BLOCK_DIG);
+    buffer_varint(out, action);
+    buffer_u64(out, block_pos_key(block)); /* The key has the protocol's layout. */
+    buffer_u8(out, action == BOT_DIG_ABORT ? FACE_DOWN : FACE_UP);
+    buffer_varint(out, ++bot->sequence);
+    bot_end_packet(bot);
+
+    struct swarm *swarm = bot->swarm;
+    bot->action_sent_ns[bot->sequence % BOT_PENDING_ACTIONS] = swarm->now_ns;
+    if (bot->sequence - bot->acknowledged > BOT_PENDING_ACTIONS) bot->acknowledged++;
+    swarm->window.actions += swarm_window_holds(swarm, swarm->now_ns);
+}
+
+void bot_acknowledge(struct bot *bot, uint32_t sequence)
+{
+    if (sequence > bot->sequence) {
+        bot_lose(bot, "the server acknowledged an action that was never sent");
+        return;
+    }
+    struct swarm *swarm = bot->swarm;
+    while (bot->acknowledged < sequence) {
+        int64_t sent_ns = bot->action_sent_ns[++bot->acknowledged % BOT_PENDING_ACTIONS];
+        if (swarm_window_holds(swarm, sent_ns))
+            delays_add(&swarm->window.acknowledgement, swarm->now_ns - sent_ns);
+    }
+}

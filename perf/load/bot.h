@@ -1,0 +1,71 @@
+/* One simulated player. */
+#pragma once
+
+#include "shardstone/buffer.h"
+#include "shardstone/java_data.h"
+#include "shardstone/random.h"
+#include "shardstone/reader.h"
+#include "trail.h"
+
+enum {
+    BOT_PENDING_ACTIONS = 64, /* An older one counts as never acknowledged. */
+    BOT_CHUNK_GRID = 128,     /* Wider than any view, so the chunks that a bot holds wrap onto it. */
+};
+
+enum bot_phase { BOT_WAITING, BOT_JOINING, BOT_PLAYING, BOT_GONE };
+
+struct bot {
+    struct swarm *swarm;
+    struct observer *observer; /* NULL outside the sample. */
+    enum bot_phase phase;
+    uint32_t index;
+
+    int socket, write_error;
+    enum java_state state;
+    int32_t threshold;
+    struct buffer unparsed, unsent;
+    int64_t connected_ns, heard_ns;
+
+    struct vec3 position;
+    float yaw;
+    bool placed, turned, holding_forward;
+    uint32_t entity_id, view_distance, ticks;
+    struct random random;
+    struct block_pos digging;
+
+    uint64_t world_age;
+    int64_t world_age_ns;
+    uint32_t sequence, acknowledged;
+    int64_t action_sent_ns[BOT_PENDING_ACTIONS];
+    uint64_t chunks[BOT_CHUNK_GRID * BOT_CHUNK_GRID / 64];
+    struct trail trail;
+};
+
+/* bot.c: the connection. */
+void bot_connect(struct bot *bot);
+void bot_tick(struct bot *bot);
+void bot_receive(struct bot *bot);
+/* Ends the connection, and counts it as failed or dropped. */
+PRINTF_LIKE(2) void bot_lose(struct bot *bot, const char *format, ...);
+void bot_free(struct bot *bot);
+/* Fields go into the buffer that this returns; bot_end_packet() queues them for the next write. */
+struct buffer *bot_begin_packet(struct bot *bot, int name);
+void bot_end_packet(struct bot *bot);
+void bot_send_empty(struct bot *bot, int name);
+
+/* actions.c: what a scenario can do and know. */
+enum bot_dig { BOT_DIG_START, BOT_DIG_ABORT, BOT_DIG_FINISH };
+
+bool bot_has_chunk_at(const struct bot *bot, struct vec3 point);
+void bot_set_chunk(struct bot *bot, struct chunk_pos chunk, bool held);
+/* Degrees, as the game counts them: 0 faces +z, 90 faces -x. */
+void bot_face(struct bot *bot, float yaw);
+/* Where one tick's walk would lead. */
+struct vec3 bot_next_step(const struct bot *bot);
+/* Takes that step, unless it would touch a chunk that has not come. */
+void bot_walk(struct bot *bot);
+void bot_swing(struct bot *bot);
+/* Sends the action with a new sequence number, and times its acknowledgement. */
+void bot_dig(struct bot *bot, enum bot_dig action, struct block_pos block);
+void bot_acknowledge(struct bot *bot, uint32_t sequence);
+void bot_send_move(struct bot *bot, bool on_ground);

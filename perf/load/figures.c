@@ -1,0 +1,128 @@
+#include "../common/results.h"
+#include "report.h"
+
+/* Beyond either, the delays say more about the generator than about the server. */
+static const double BOTTLENECK_CPU_SHARE = 0.9, BOTTLENECK_LATENESS_MS = 10;
+
+static json_t *ratio(double amount, double whole)
+{
+    return results_number(amount / whole);
+}
+
+static json_t *delay_figures(const struct delays *delays)
+{
+    return json_pack("{sI so so so so}", "count", (json_int_t)delays->count, "p50",
+                     results_number(delays_percentile_ms(delays, 50)), "p90",
+                     results_number(delays_percentile_ms(delays, 90)), "p99",
+                     results_number(delays_percentile_ms(delays, 99)), "max",
+                     results_number(delays_percentile_ms(delays, 100)));
+}
+
+static void put(json_t *object, const char *key, json_t *value)
+{
+    int status = json_object_set_new(object, key, value);
+    ASSERT(status == 0);
+}
+
+static void put_count(json_t *object, const char *key, uint64_t count)
+{
+    put(object, key, json_integer((json_int_t)count));
+}
+
+static json_t *bot_figures(const struct swarm *swarm)
+{
+    json_t *bots = json_object(), *reasons = json_object();
+    put_count(bots, "joined", swarm->joined);
+    put_count(bots, "failed", swarm->failed);
+    put_count(bots, "disconnected", swarm->dropped);
+    for (size_t i = 0; i < SWARM_REASONS_MAX && swarm->reasons[i].count > 0; i++)
+        put_count(reasons, swarm->reasons[i].text, swarm->reasons[i].count);
+    put(bots, "reasons", reasons);
+    put(bots, "join_seconds", ratio((double)(swarm->last_join_ns - swarm->start_ns), NS_PER_SECOND));
+    put_count(bots, "corrections", swarm->corrections);
+    put_count(bots, "ticks_without_chunk", swarm->window.tally.ticks_without_chunk);
+    return bots;
+}
+
+static json_t *action_figures(const struct window *window)
+{
+    json_t *actions = json_object();
+    put_count(actions, "sent", window->actions);
+    put_count(actions, "unacknowledged", window->actions - window->acknowledgement.count);
+    put(actions, "delay_ms", delay_figures(&window->acknowledgement));
+    return actions;
+}
+
+static json_t *update_rate(const struct tally *tally, enum nearness first, enum nearness last)
+{
+    double updates = 0, seconds = 0;
+    for (enum nearness nearness = first; nearness <= last; nearness++) {
+        updates += (double)tally->updates[nearness];
+        seconds += tally->watched_seconds[nearness];
+    }
+    return ratio(updates, seconds);
+}
+
+static json_t *observer_figures(const struct tally *tally)
+{
+    json_t *seen = json_object();
+    put(seen, "all_delay_ms", delay_figures(&tally->move_all));
+    put(seen, "near_delay_ms", delay_figures(&tally->move_near));
+    put(seen, "settled_every_move_delay_ms", delay_figures(&tally->every_move_settled));
+    put(seen, "near_hz", update_rate(tally, NEARNESS_NEAR, NEARNESS_SETTLED));
+    put(seen, "settled_hz", update_rate(tally, NEARNESS_SETTLED, NEARNESS_SETTLED));
+    put(seen, "far_hz", update_rate(tally, NEARNESS_FAR, NEARNESS_FAR));
+    put(seen, "players_visible", ratio((double)tally->visible, (double)tally->rankings));
+    put_count(seen, "positions", tally->positions);
+    put_count(seen, "drifted", tally->drifted);
+    put_count(seen, "nearest_checked", tally->nearest_checked);
+    put_count(seen, "nearest_missing", tally->nearest_missing);
+    return seen;
+}
+
+static json_t *server_figures(const struct window *window, double seconds)
+{
+    const struct tally *tally = &window->tally;
+    json_t *server = results_cpu(window->server_cpu_ns, seconds, tally->player_seconds);
+    put(server, "ticks_per_second",
+        ratio((double)tally->world_ticks * NS_PER_SECOND, (double)tally->world_ns));
+    put(server, "rss_bytes",
+        window->server_resident_bytes < 0 ? json_null() : json_integer(window->server_resident_bytes));
+    return server;
+}
+
+static json_t *generator_figures(const struct window *window, double seconds)
+{
+    const struct tally *tally = &window->tally;
+    json_t *generator = results_cpu(window->own_cpu_ns, seconds, tally->player_seconds);
+    bool overloaded = results_get(generator, "cpu_share") > BOTTLENECK_CPU_SHARE ||
+                      delays_percentile_ms(&tally->lateness, 99) > BOTTLENECK_LATENESS_MS;
+    put(generator, "lateness_ms", delay_figures(&tally->lateness));
+    put(generator, "bottleneck", json_boolean(overloaded && tally->lateness.count > 0));
+    return generator;
+}
+
+json_t *report_figures(const struct swarm *swarm)
+{
+    const struct swarm_settings *settings = &swarm->settings;
+    const struct window *window = &swarm->window;
+    const struct tally *tally = &window->tally;
+    double seconds = (double)(window->end_ns - window->start_ns) / NS_PER_SECOND;
+    json_t *figures = json_object();
+    put(figures, "scenario", json_string(settings->scenario->name));
+    put(figures, "players", json_integer(settings->players));
+    put(figures, "area", json_integer(settings->area));
+    put(figures, "view_distance", json_integer(settings->view_distance));
+    put(figures, "seed", json_integer(settings->seed));
+    put(figures, "seconds", results_number(seconds));
+    put(figures, "complete", json_boolean(swarm->complete));
+    put(figures, "bots", bot_figures(swarm));
+    put(figures, "actions", action_figures(window));
+    put(figures, "observers", observer_figures(tally));
+    put(figures, "bytes_per_player_second",
+        json_pack("{so so}", "received", ratio((double)tally->bytes_received, tally->player_seconds), "sent",
+                  ratio((double)tally->bytes_sent, tally->player_seconds)));
+    put(figures, "server", server_figures(window, seconds));
+    put(figures, "generator", generator_figures(window, seconds));
+    return figures;
+}

@@ -1,0 +1,95 @@
+#include "../common/cli.h"
+#include "../common/process.h"
+#include "../common/results.h"
+#include "report.h"
+
+#include <errno.h>
+#include <netdb.h>
+
+#define FIELD(name) offsetof(struct swarm_settings, name)
+
+static const struct cli_option options[] = {
+    { "host", "HOST", CLI_TEXT, FIELD(host), "127.0.0.1", 0, 0, "The server's name or address." },
+    { "port", "N", CLI_NUMBER, FIELD(port), "25565", 1, 65535, "Its Java Edition port." },
+    { "players", "N", CLI_NUMBER, FIELD(players), "100", 1, 50000, "Bots, named Bot0, Bot1 and so on." },
+    { "scenario", "NAME", CLI_TEXT, FIELD(scenario_name), "spread", 0, 0, "spread or crowd." },
+    { "area", "BLOCKS", CLI_NUMBER, FIELD(area), NULL, 2, 1000000,
+      "Side of the square around 0,0 that they walk in. Default: 1000 for spread, 64 for crowd." },
+    { "duration", "SECONDS", CLI_NUMBER, FIELD(duration_seconds), "20", 1, 86400, "Time measured." },
+    { "warmup", "SECONDS", CLI_NUMBER, FIELD(warmup_seconds), "5", 0, 3600,
+      "Time from the last join until measuring." },
+    { "view-distance", "CHUNKS", CLI_NUMBER, FIELD(view_distance), "6", 2, 32, "What the bots ask for." },
+    { "join-rate", "N", CLI_NUMBER, FIELD(joins_per_second), "200", 1, 100000, "New connections a second." },
+    { "join-timeout", "SECONDS", CLI_NUMBER, FIELD(join_timeout_seconds), "30", 1, 3600,
+      "Time that each bot has to reach the world." },
+    { "observers", "N", CLI_NUMBER, FIELD(observers), "32", 0, 1000,
+      "Bots that check what they are shown of the others." },
+    { "seed", "N", CLI_NUMBER, FIELD(seed), "1", 0, UINT32_MAX, "Chooses the walks and the observers." },
+    { "server-pid", "PID", CLI_NUMBER, FIELD(server_pid), NULL, 1, INT32_MAX,
+      "Reports the CPU time and memory of this process." },
+    { "json", "FILE", CLI_TEXT, FIELD(json_path), NULL, 0, 0,
+      "Also writes the report as JSON; - is standard output." },
+};
+
+static const struct cli cli = { "shardstone-load",
+                                "Plays many Java Edition players on an offline-mode server, and measures it.",
+                                options, ARRAY_LENGTH(options) };
+
+/* Zero, or getaddrinfo's error. */
+static int resolve(struct swarm_settings *settings)
+{
+    char port[8];
+    snprintf(port, sizeof port, "%hu", (uint16_t)settings->port);
+    struct addrinfo *found;
+    int error = getaddrinfo(settings->host, port, &(struct addrinfo){ .ai_socktype = SOCK_STREAM }, &found);
+    if (error) return error;
+    memcpy(&settings->address, found->ai_addr, found->ai_addrlen);
+    settings->address_length = found->ai_addrlen;
+    freeaddrinfo(found);
+    return 0;
+}
+
+static int refuse_scenario(const char *name)
+{
+    struct buffer names = { 0 };
+    scenario_list(&names);
+    int status = cli_refuse(&cli, "--scenario takes one of %s, not '%s'", (const char *)names.bytes, name);
+    buffer_free(&names);
+    return status;
+}
+
+/* Fills in what follows from the options. Zero, or the exit status. */
+static int complete_settings(struct swarm_settings *settings)
+{
+    settings->scenario = scenario_find(settings->scenario_name);
+    if (!settings->scenario) return refuse_scenario(settings->scenario_name);
+    if (!settings->area) settings->area = settings->scenario->area;
+    if (settings->server_pid && process_cpu_ns((pid_t)settings->server_pid) < 0)
+        return cli_refuse(&cli, "--server-pid %d is not a running process", (int)settings->server_pid);
+    if (!process_allow_sockets(settings->players))
+        return cli_refuse(&cli, "--players is above the hard limit on open files (ulimit -Hn)");
+    int error = resolve(settings);
+    return error ? cli_refuse(&cli, "--host '%s': %s", settings->host, gai_strerror(error)) : 0;
+}
+
+int main(int argc, char **argv)
+{
+    struct swarm_settings settings = { 0 };
+    int status;
+    if (!cli_read(&cli, argc, argv, &settings, &status)) return status;
+    status = complete_settings(&settings);
+    if (status) return status;
+    struct results results;
+    if (!results_open(&results, settings.json_path))
+        return cli_refuse(&cli, "--json '%s': %s", settings.json_path, strerror(errno));
+
+    process_catch_interrupts();
+    struct swarm *swarm = swarm_create(&settings);
+    swarm_run(swarm);
+    json_t *figures = report_figures(swarm);
+    bool all_stayed = swarm->failed + swarm->dropped == 0;
+    swarm_destroy(swarm);
+
+    report_print(results.text, figures);
+    return results_close(&results, figures) && all_stayed ? EXIT_SUCCESS : EXIT_FAILURE;
+}

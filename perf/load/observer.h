@@ -1,0 +1,17 @@
+/* A sampled bot follows the entities that it is shown, and compares them with what the other bots really
+ * did. Each function that takes a bot needs one with an observer. */
+#pragma once
+
+#include "bot.h"
+
+enum { OBSERVER_NEAREST = 32 };
+
+struct observer *observer_create(void);
+void observer_destroy(struct observer *observer);
+void observer_tick(struct bot *bot);
+
+void observer_on_spawn(struct bot *bot, struct reader *in);
+void observer_on_delta(struct bot *bot, struct reader *in);
+void observer_on_position(struct bot *bot, struct reader *in);
+void observer_on_teleport(struct bot *bot, struct reader *in);
+void observer_on_destroy(struct bot *bot, struct reader *in);
