@@ -1,0 +1,205 @@
+#include "shardstone/clock.h"
+#include "shardstone/jobs.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+/* One worker's share of a batch: a range of `order`, which the others raid once theirs is done. */
+struct lane {
+    alignas(CACHE_LINE) _Atomic uint32_t next;
+    uint32_t end;
+};
+
+struct worker {
+    struct jobs *jobs;
+    unsigned index;
+    pthread_t thread;
+};
+
+struct jobs {
+    unsigned worker_count;
+    struct worker *workers;
+    struct lane *lanes;
+    VEC(uint32_t) order;
+
+    /* The lock guards all that follows. Joining and leaving a batch under it is what orders the jobs'
+     * reads and writes with the driver's. */
+    pthread_mutex_t lock;
+    pthread_cond_t work_arrived, work_finished;
+    const struct job_batch *batch; /* NULL once no more workers may join. */
+    uint64_t batch_number;
+    unsigned in_batch, in_background;
+    struct background_job *oldest_waiting, *newest_waiting, *finished;
+    bool stopping;
+};
+
+static void run_lanes(struct jobs *jobs, const struct job_batch *batch, unsigned worker)
+{
+    for (unsigned step = 0; step < jobs->worker_count; step++) {
+        struct lane *lane = &jobs->lanes[(worker + step) % jobs->worker_count];
+        uint32_t at;
+        while ((at = atomic_fetch_add_explicit(&lane->next, 1, memory_order_relaxed)) < lane->end)
+            batch->run(batch->context, jobs->order.items[at], worker);
+    }
+}
+
+/* Called with the lock, which it releases while the job runs. False when none waits. */
+static bool run_one_in_background(struct jobs *jobs)
+{
+    struct background_job *job = jobs->oldest_waiting;
+    if (!job) return false;
+    jobs->oldest_waiting = job->next;
+    jobs->in_background++;
+    pthread_mutex_unlock(&jobs->lock);
+    job->run(job);
+    pthread_mutex_lock(&jobs->lock);
+    job->next = jobs->finished;
+    jobs->finished = job;
+    if (--jobs->in_background == 0 && !jobs->oldest_waiting) pthread_cond_signal(&jobs->work_finished);
+    return true;
+}
+
+static void *work(void *argument)
+{
+    const struct worker *self = argument;
+    struct jobs *jobs = self->jobs;
+    uint64_t last_batch = 0;
+    pthread_mutex_lock(&jobs->lock);
+    while (!jobs->stopping) {
+        const struct job_batch *batch = jobs->batch;
+        if (batch && jobs->batch_number != last_batch) {
+            last_batch = jobs->batch_number;
+            jobs->in_batch++;
+            pthread_mutex_unlock(&jobs->lock);
+            run_lanes(jobs, batch, self->index);
+            pthread_mutex_lock(&jobs->lock);
+            if (--jobs->in_batch == 0) pthread_cond_signal(&jobs->work_finished);
+        } else if (!run_one_in_background(jobs)) {
+            pthread_cond_wait(&jobs->work_arrived, &jobs->lock);
+        }
+    }
+    pthread_mutex_unlock(&jobs->lock);
+    return NULL;
+}
+
+struct jobs *jobs_create(unsigned workers)
+{
+    ASSERT(workers >= 1 && workers <= WORKERS_MAX);
+    struct jobs *jobs = mem_zeroed(1, sizeof *jobs);
+    jobs->worker_count = workers;
+    jobs->workers = mem_zeroed(workers, sizeof *jobs->workers);
+    jobs->lanes = mem_aligned(workers, sizeof *jobs->lanes);
+    pthread_mutex_init(&jobs->lock, NULL);
+    pthread_cond_init(&jobs->work_arrived, NULL);
+    pthread_cond_init(&jobs->work_finished, NULL);
+    for (unsigned i = 1; i < workers; i++) {
+        struct worker *worker = &jobs->workers[i];
+        *worker = (struct worker){ .jobs = jobs, .index = i };
+        int error = pthread_create(&worker->thread, NULL, work, worker);
+        ASSERT(error == 0);
+        pthread_setname_np(worker->thread, "worker");
+    }
+    return jobs;
+}
+
+void jobs_free(struct jobs *jobs)
+{
+    pthread_mutex_lock(&jobs->lock);
+    ASSERT(!jobs->oldest_waiting && !jobs->in_background && !jobs->finished);
+    jobs->stopping = true;
+    pthread_cond_broadcast(&jobs->work_arrived);
+    pthread_mutex_unlock(&jobs->lock);
+    for (unsigned i = 1; i < jobs->worker_count; i++) pthread_join(jobs->workers[i].thread, NULL);
+    pthread_cond_destroy(&jobs->work_arrived);
+    pthread_cond_destroy(&jobs->work_finished);
+    pthread_mutex_destroy(&jobs->lock);
+    VEC_FREE(&jobs->order);
+    mem_free(jobs->lanes);
+    mem_free(jobs->workers);
+    mem_free(jobs);
+}
+
+unsigned jobs_worker_count(const struct jobs *jobs)
+{
+    return jobs->worker_count;
+}
+
+static struct lane *home_lane(struct jobs *jobs, const struct job_batch *batch, uint32_t index)
+{
+    return &jobs->lanes[batch->home(batch->context, index) % jobs->worker_count];
+}
+
+/* A counting sort by home. */
+static void fill_lanes(struct jobs *jobs, const struct job_batch *batch)
+{
+    VEC_RESERVE(&jobs->order, batch->count);
+    for (unsigned i = 0; i < jobs->worker_count; i++) jobs->lanes[i].end = 0;
+    for (uint32_t i = 0; i < batch->count; i++) home_lane(jobs, batch, i)->end++;
+    for (uint32_t i = 0, start = 0; i < jobs->worker_count; i++) {
+        struct lane *lane = &jobs->lanes[i];
+        uint32_t count = lane->end;
+        atomic_store_explicit(&lane->next, start, memory_order_relaxed);
+        lane->end = start;
+        start += count;
+    }
+    for (uint32_t i = 0; i < batch->count; i++) jobs->order.items[home_lane(jobs, batch, i)->end++] = i;
+}
+
+void jobs_run(struct jobs *jobs, const struct job_batch *batch)
+{
+    if (batch->count <= 1 || jobs->worker_count == 1) {
+        for (uint32_t i = 0; i < batch->count; i++) batch->run(batch->context, i, 0);
+        return;
+    }
+    fill_lanes(jobs, batch);
+    pthread_mutex_lock(&jobs->lock);
+    jobs->batch = batch;
+    jobs->batch_number++;
+    pthread_mutex_unlock(&jobs->lock);
+    if (batch->count >= jobs->worker_count)
+        pthread_cond_broadcast(&jobs->work_arrived);
+    else
+        for (uint32_t i = 1; i < batch->count; i++) pthread_cond_signal(&jobs->work_arrived);
+
+    run_lanes(jobs, batch, 0);
+
+    /* A worker that is busy in the background never joined, so nobody waits for it. */
+    pthread_mutex_lock(&jobs->lock);
+    jobs->batch = NULL;
+    while (jobs->in_batch) pthread_cond_wait(&jobs->work_finished, &jobs->lock);
+    pthread_mutex_unlock(&jobs->lock);
+}
+
+void jobs_submit(struct jobs *jobs, struct background_job *job)
+{
+    job->next = NULL;
+    pthread_mutex_lock(&jobs->lock);
+    *(jobs->oldest_waiting ? &jobs->newest_waiting->next : &jobs->oldest_waiting) = job;
+    jobs->newest_waiting = job;
+    pthread_mutex_unlock(&jobs->lock);
+    pthread_cond_signal(&jobs->work_arrived);
+}
+
+struct background_job *jobs_collect(struct jobs *jobs)
+{
+    pthread_mutex_lock(&jobs->lock);
+    struct background_job *finished = jobs->finished;
+    jobs->finished = NULL;
+    pthread_mutex_unlock(&jobs->lock);
+    return finished;
+}
+
+void jobs_help_until(struct jobs *jobs, int64_t deadline_ns)
+{
+    pthread_mutex_lock(&jobs->lock);
+    while (clock_now_ns() < deadline_ns && run_one_in_background(jobs)) continue;
+    pthread_mutex_unlock(&jobs->lock);
+}
+
+void jobs_drain(struct jobs *jobs)
+{
+    pthread_mutex_lock(&jobs->lock);
+    while (run_one_in_background(jobs)) continue;
+    while (jobs->in_background) pthread_cond_wait(&jobs->work_finished, &jobs->lock);
+    pthread_mutex_unlock(&jobs->lock);
+}
