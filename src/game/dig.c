@@ -1,0 +1,90 @@
+#include "shardstone/mining.h"
+
+enum {
+    FAIRNESS_WINDOW_TICKS = 10 * TICKS_PER_SECOND,
+    /* 3% of the window, so that nobody gains 5% on an honest player within it. */
+    DEBT_TICKS_MAX = 6,
+};
+
+/* Network jitter can bring an honest finish this early. */
+static const float earliest_progress = 0.7F;
+
+static void repay(struct dig *dig, uint32_t ticks)
+{
+    dig->debt_ticks -= MIN(dig->debt_ticks, ticks);
+}
+
+static void spend_tick(struct dig *dig, float rate)
+{
+    if (dig->tick_spent) return;
+    dig->tick_spent = true;
+    if (!dig->active || dig->progress >= 1) repay(dig, 1);
+    if (!dig->active) return;
+    dig->progress += rate;
+    dig->ticks_worked++;
+}
+
+static enum dig_outcome break_block(struct dig *dig, uint32_t borrowed_ticks)
+{
+    /* The first break in a window may borrow all it needs: the window then holds no other to gain on. */
+    bool first = dig->recent_ticks == 0 && dig->debt_ticks == 0;
+    if (!first && dig->debt_ticks + borrowed_ticks > DEBT_TICKS_MAX) return DIG_WAITS;
+    dig->active = false;
+    dig->debt_ticks += borrowed_ticks;
+    dig->recent_ticks = FAIRNESS_WINDOW_TICKS;
+    return DIG_BREAKS;
+}
+
+enum dig_outcome dig_start(struct dig *dig, struct block_pos target, float rate, uint32_t frame)
+{
+    dig_stop(dig);
+    if (rate <= 0) return DIG_REFUSED;
+    if (rate >= 1) {
+        enum dig_outcome outcome = break_block(dig, dig->tick_spent);
+        if (outcome == DIG_BREAKS) dig->tick_spent = true;
+        return outcome;
+    }
+    dig->active = true;
+    dig->target = target;
+    dig->progress = 0;
+    dig->ticks_worked = 0;
+    dig->first_frame = frame;
+    return DIG_GOES_ON;
+}
+
+enum dig_outcome dig_finish(struct dig *dig, struct block_pos target, float rate, uint32_t frame)
+{
+    if (dig->active && rate > 0 && block_pos_equal(dig->target, target)) {
+        spend_tick(dig, rate);
+        if (dig->progress >= 1) return break_block(dig, 0);
+
+        /* After a lag burst the client has run more ticks than we have. Let ours catch up. */
+        int64_t ticks_behind = (int64_t)(frame - dig->first_frame) + 1 - dig->ticks_worked;
+        if (ticks_behind > 0 && dig->progress + (float)ticks_behind * rate >= earliest_progress)
+            return DIG_WAITS;
+        /* The margin keeps a sum of floats that should be 0.7 from falling just short. */
+        if (dig->progress >= earliest_progress - 1e-4F)
+            return break_block(dig, (uint32_t)fminf(ceilf((1 - dig->progress) / rate), 1e6F));
+    }
+    dig_stop(dig);
+    return DIG_REFUSED;
+}
+
+void dig_stop(struct dig *dig)
+{
+    /* Work that broke nothing pays off debt. What came after full progress already has. */
+    if (dig->active && dig->progress < 1) repay(dig, dig->ticks_worked);
+    dig->active = false;
+}
+
+void dig_end_tick(struct dig *dig, float rate)
+{
+    spend_tick(dig, rate);
+    dig->tick_spent = false;
+    if (dig->recent_ticks) dig->recent_ticks--;
+}
+
+int dig_stage(const struct dig *dig)
+{
+    return dig->active ? (int)fminf(dig->progress * 10, 9) : -1;
+}

@@ -1,0 +1,92 @@
+#include "shardstone/mining.h"
+
+static const struct tool_rule *first_rule(struct item_stack tool, block_state state, bool about_speed)
+{
+    const struct tool_info *info = item_table[tool.item].tool;
+    for (unsigned i = 0; info && i < info->rule_count; i++) {
+        const struct tool_rule *rule = &info->rules[i];
+        bool gives_value = about_speed ? rule->speed > 0 : rule->correct_for_drops >= 0;
+        if (gives_value && bits_test(rule->blocks, state_info(state)->block)) return rule;
+    }
+    return NULL;
+}
+
+static float tool_speed(struct item_stack tool, block_state state)
+{
+    const struct tool_info *info = item_table[tool.item].tool;
+    const struct tool_rule *rule = first_rule(tool, state, true);
+    return rule ? rule->speed : info ? info->default_speed : 1;
+}
+
+struct dig_attributes mining_attributes(const struct avatar *avatar)
+{
+    unsigned efficiency = item_enchantment(inventory_held(&avatar->inventory), ENCHANTMENT_EFFICIENCY);
+    unsigned affinity = item_enchantment(avatar->inventory.slots[SLOT_HEAD], ENCHANTMENT_AQUA_AFFINITY);
+    /* The client caps these attributes at 1024 and 20. */
+    return (struct dig_attributes){ .efficiency =
+                                        efficiency ? (float)MIN(efficiency * efficiency + 1, 1024) : 0,
+                                    .submerged = (float)MIN(0.2 * (1 + 4 * affinity), 20) };
+}
+
+bool mining_allowed(const struct avatar *avatar, block_state state)
+{
+    if (!mode_may_build(avatar->mode) || state_is(state, STATE_IS_AIR | STATE_IS_LIQUID)) return false;
+    if (avatar->mode != MODE_CREATIVE) return state_block(state)->hardness >= 0;
+    const struct tool_info *tool = item_table[inventory_held(&avatar->inventory).item].tool;
+    return !tool || tool->breaks_in_creative;
+}
+
+bool mining_harvests(struct item_stack tool, block_state state)
+{
+    const struct tool_rule *rule = first_rule(tool, state, false);
+    return !state_block(state)->needs_tool || (rule && rule->correct_for_drops);
+}
+
+static bool eyes_in_water(const struct avatar *avatar, const struct block_source *world)
+{
+    struct vec3 eye = avatar_eye(avatar);
+    struct block_pos pos = block_pos_at(eye);
+    block_state state = block_at(world, pos);
+    if (!state_is(state, STATE_HAS_WATER)) return false;
+    if (state_is(block_at(world, block_pos_beside(pos, FACE_UP)), STATE_HAS_WATER)) return true;
+    /* Water's states count its levels from 0. A source, or falling water, stands at 8/9 of the block. */
+    unsigned level =
+        state_info(state)->block == BLOCK_WATER ? state - block_table[BLOCK_WATER].first_state : 0;
+    return eye.y < pos.y + (level < 8 ? 8 - level : 8) / 9.0;
+}
+
+float mining_rate(const struct avatar *avatar, const struct block_source *world, block_state state)
+{
+    float hardness = state_block(state)->hardness;
+    if (!mining_allowed(avatar, state)) return 0;
+    if (avatar->mode == MODE_CREATIVE || hardness == 0) return 1;
+
+    struct item_stack tool = inventory_held(&avatar->inventory);
+    struct dig_attributes attributes = mining_attributes(avatar);
+    float speed = tool_speed(tool, state);
+    if (speed > 1) speed += attributes.efficiency;
+    if (eyes_in_water(avatar, world)) speed *= attributes.submerged;
+    if (!avatar->on_ground) speed /= 5;
+    return fminf(speed / hardness / (mining_harvests(tool, state) ? 30.0F : 100.0F), 1);
+}
+
+unsigned mining_wear(struct item_stack tool, block_state state)
+{
+    const struct item_info *info = &item_table[tool.item];
+    if (!info->tool || !info->max_damage || item_details(tool)->unbreakable) return 0;
+    /* Shears alone wear on blocks without hardness, such as grass. */
+    bool wears = tool.item == ITEM_SHEARS ? !block_has_tag(state_info(state)->block, BLOCK_TAG_FIRE)
+                                          : state_block(state)->hardness != 0;
+    return wears ? info->tool->damage_per_block : 0;
+}
+
+bool mining_wear_tool(struct item_stack *tool, block_state state, struct random *random)
+{
+    unsigned unbreaking = item_enchantment(*tool, ENCHANTMENT_UNBREAKING), wear = 0;
+    for (unsigned left = mining_wear(*tool, state); left > 0; left--)
+        wear += random_below(random, unbreaking + 1) == 0;
+    tool->damage += wear;
+    if (wear == 0 || tool->damage < item_table[tool->item].max_damage) return false;
+    *tool = (struct item_stack){ 0 };
+    return true;
+}
