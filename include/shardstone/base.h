@@ -51,13 +51,17 @@ void mem_free(void *memory);
 /* Fills the gap with the last item, so order is not kept. */
 #define VEC_SWAP_REMOVE(vec, index)                                                                          \
     ((void)((vec)->items[index] = (vec)->items[(vec)->count - 1]), (void)(vec)->count--)
+#define VEC_REMOVE_FIRST(vec, number)                                                                        \
+    ((number) ? (void)memmove((vec)->items, (vec)->items + (number),                                         \
+                              ((vec)->count -= (number)) * sizeof(*(vec)->items))                            \
+              : (void)0)
 #define VEC_FREE(vec) (mem_free((vec)->items), (void)memset(vec, 0, sizeof(*(vec))))
 #define VEC_SORT(vec, compare)                                                                               \
     ((vec)->count > 1 ? qsort((vec)->items, (vec)->count, sizeof(*(vec)->items), compare) : (void)0)
 /* `item` points at each in turn. The array must not grow meanwhile. */
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define VEC_EACH(item, vec)                                                                                  \
-    for (__typeof__((vec)->items) item = (vec)->items; (item) && (item) < (vec)->items + (vec)->count;       \
+    for (__auto_type item = (vec)->items; (item) && (item) < (vec)->items + (vec)->count;       \
          (item)++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 

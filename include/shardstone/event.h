@@ -31,6 +31,11 @@ struct block_change {
     block_state state;
 };
 
+/* In ticks. */
+struct world_time {
+    uint64_t age, day_time;
+};
+
 enum tone { TONE_PLAIN, TONE_NOTICE, TONE_ERROR };
 
 /* Each kind names the member of struct event that it uses. Those with `entity` set that too. */
@@ -102,9 +107,7 @@ struct event {
             const struct syntax_node *nodes; /* The commands' first nodes. */
             bool is_operator;
         } commands;
-        struct {
-            uint64_t age, day_time;
-        } time;
+        struct world_time time;
         struct {
             uint32_t id;
             struct vec3 position;

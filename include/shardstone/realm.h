@@ -78,6 +78,7 @@ MUST_USE bool realm_next_player(const struct realm *realm, uint32_t *cursor, str
 /* Ignores letter case. NOBODY when there is none. */
 uint32_t realm_find_player(const struct realm *realm, const char *name);
 struct vec3 realm_spawn_point(const struct realm *realm);
+struct world_time realm_time(const struct realm *realm);
 
 void realm_tell(struct realm *realm, uint32_t player, enum tone tone, const char *text);
 /* To every ready player. */

@@ -1,0 +1,141 @@
+/* From a link that has logged in to a player in a shard. */
+#include "absent.h"
+#include "phases.h"
+#include "spawn.h"
+
+#include <ctype.h>
+#include <strings.h>
+
+/* Ids this small take at most three bytes in every move. */
+enum { PLAYER_ID_MAX = (1 << 21) - 1 };
+
+static uint64_t name_key(const char *name)
+{
+    uint64_t key = 0;
+    for (; *name; name++) key = hash_add(key, (uint64_t)tolower((unsigned char)*name));
+    return key;
+}
+
+uint32_t realm_find_player(const struct realm *realm, const char *name)
+{
+    const struct player *player = map_get(&realm->roster.by_name, name_key(name));
+    return player && player->stage != STAGE_PLACING && strcasecmp(player->profile.name, name) == 0
+               ? player->id
+               : NOBODY;
+}
+
+bool realm_join(struct realm *realm, struct link *link)
+{
+    pthread_mutex_lock(&realm->join_lock);
+    bool open = !realm->closed;
+    if (open) VEC_PUSH(&realm->joining, link);
+    pthread_mutex_unlock(&realm->join_lock);
+    return open;
+}
+
+void roster_turn_away(struct link *link, const char *reason)
+{
+    struct outlet *outlet = link->outlet;
+    struct buffer out = { 0 };
+    emit(link->dialect, &out, .kind = EVENT_KICK, .message.text = reason);
+    link_send(link, out.bytes, out.length, true);
+    outlet->wake(outlet);
+    buffer_free(&out);
+}
+
+static void learn_dialect(struct realm *realm, const struct dialect *dialect)
+{
+    if (realm->dialects[dialect->index]) return;
+    realm->dialects[dialect->index] = dialect;
+    realm->feeds[dialect->index] = mem_zeroed(realm->slot_count, sizeof(struct feed));
+    VEC_PUSH(&realm->spoken, dialect);
+}
+
+static void enrol(struct realm *realm, struct player *player)
+{
+    struct roster *roster = &realm->roster;
+    do roster->last_id = roster->last_id % PLAYER_ID_MAX + 1;
+    while (map_get(&roster->by_id, roster->last_id));
+    player->id = roster->last_id;
+    player->name_key = name_key(player->profile.name);
+    player->slot = roster->free_slots.count ? roster->free_slots.items[--roster->free_slots.count]
+                                            : roster->slots_used++;
+    ASSERT(player->slot < realm->slot_count);
+    realm->slots[player->slot] = player;
+    map_put(&roster->by_id, player->id, player);
+    map_put(&roster->by_name, player->name_key, player);
+    VEC_PUSH(&roster->players, player);
+    VEC_PUSH(&roster->placing, player);
+    atomic_store_explicit(&realm->online, roster->by_name.count, memory_order_relaxed);
+}
+
+static void admit(struct realm *realm, struct link *link)
+{
+    struct roster *roster = &realm->roster;
+    struct player *earlier = map_get(&roster->by_name, name_key(link->profile.name));
+    if (earlier) roster_dismiss(realm, earlier, "You logged in from another location");
+    if (roster->by_name.count >= realm->config.max_players) {
+        roster_turn_away(link, "The server is full");
+        return;
+    }
+    learn_dialect(realm, link->dialect);
+    enrol(realm, player_create(realm, link));
+}
+
+static void greet(struct realm *realm, struct player *player)
+{
+    const struct realm_config *config = &realm->config;
+    player->stage = STAGE_LOADING;
+    player_teleport(player, player->avatar.position, player->avatar.rotation);
+    roster_hand_off(realm, player);
+    /* What the server does to the player in the notice is part of the greeting, and what it says follows. */
+    realm_notify(realm, (struct notice){ .kind = NOTICE_JOIN, .player = player->id });
+    struct buffer said = player->told;
+    player->told = (struct buffer){ 0 };
+
+    tell(player, .kind = EVENT_ENTER_WORLD, .entity = player->id,
+         .world = { player->avatar.mode, config->max_players, config->view_distance,
+                    config->generator == GENERATOR_FLAT });
+    player_tell_abilities(player);
+    tell(player, .kind = EVENT_SELECTED_SLOT, .number = player->avatar.inventory.selected);
+    tell(player, .kind = EVENT_COMMANDS, .entity = player->id,
+         .commands = { config->commands, player->is_operator });
+    tell(player, .kind = EVENT_LIST_ADD,
+         .list = { &(struct list_entry){ &player->profile, player->avatar.mode }, 1 });
+    tell(player, .kind = EVENT_TIME, .time = realm_time(realm));
+    tell(player, .kind = EVENT_SPAWN_POINT, .pos = block_pos_at(realm->spawn));
+    tell(player, .kind = EVENT_AWAIT_CHUNKS);
+    buffer_append(&player->told, said.bytes, said.length);
+    buffer_free(&said);
+    player->greeted = true;
+}
+
+static bool find_place(struct realm *realm, struct player *player)
+{
+    if (!player->plot && absent_restore(&realm->roster, player)) return true;
+    avatar_set_mode(&player->avatar, realm->config.game_mode);
+    return spawn_place(realm, player);
+}
+
+void roster_admit(struct realm *realm)
+{
+    struct link *links[ADMISSIONS_PER_TICK];
+    pthread_mutex_lock(&realm->join_lock);
+    uint32_t count = MIN(realm->joining.count, ADMISSIONS_PER_TICK);
+    for (uint32_t i = 0; i < count; i++) links[i] = realm->joining.items[i];
+    VEC_REMOVE_FIRST(&realm->joining, count);
+    pthread_mutex_unlock(&realm->join_lock);
+    for (uint32_t i = 0; i < count; i++) admit(realm, links[i]);
+
+    struct roster *roster = &realm->roster;
+    uint32_t kept = 0;
+    VEC_EACH (each, &roster->placing) {
+        struct player *player = *each;
+        if (player->stage == STAGE_LEAVING) continue;
+        if (find_place(realm, player))
+            greet(realm, player);
+        else
+            roster->placing.items[kept++] = player;
+    }
+    roster->placing.count = kept;
+}

@@ -1,0 +1,86 @@
+/* Apply: each owner grants or refuses the requests for its blocks, in the mail's own order. */
+#include "bulletin.h"
+#include "phases.h"
+
+static bool near_block(struct place place, struct block_pos pos)
+{
+    /* Wide enough for a body beside any block of a plan. */
+    enum { BLOCKS = 4 };
+    return abs(place.x / PLACE_UNITS - pos.x) <= BLOCKS && abs(place.z / PLACE_UNITS - pos.z) <= BLOCKS &&
+           abs(place.y / PLACE_UNITS - pos.y) <= BLOCKS;
+}
+
+static bool obstructed(const struct realm *realm, const struct plan *plan)
+{
+    struct block_pos pos = plan->edits[0].pos;
+    /* Residents are as of the last tick, so someone may have come from the next chunk. */
+    for (int i = 0; i < 9; i++) {
+        const struct plot *plot =
+            plot_find(realm, (struct chunk_pos){ (pos.x >> 4) + i % 3 - 1, (pos.z >> 4) + i / 3 - 1 });
+        if (!plot) continue;
+        VEC_EACH (slot, &plot->residents)
+            if (near_block(realm->places[*slot], pos) &&
+                plan_obstructed_by(plan, &realm->slots[*slot]->avatar))
+                return true;
+    }
+    return false;
+}
+
+static bool may_apply(const struct realm *realm, const struct mail *mail)
+{
+    const struct plan *plan = &mail->plan;
+    for (const struct block_edit *edit = plan->edits; edit < plan->edits + plan->count; edit++) {
+        const struct plot *plot = plot_find(realm, chunk_pos_of(edit->pos));
+        if (!plot_accepts_edits(realm, plot) || chunk_get(plot->blocks, edit->pos) != edit->before)
+            return false;
+    }
+    return mail->kind != MAIL_PLACE || !obstructed(realm, plan);
+}
+
+static void judge(struct realm *realm, struct worker *worker, const struct mail *mail)
+{
+    const struct plan *plan = &mail->plan;
+    bool granted = may_apply(realm, mail);
+    for (const struct block_edit *edit = plan->edits; granted && edit < plan->edits + plan->count; edit++) {
+        struct plot *plot = plot_find(realm, chunk_pos_of(edit->pos));
+        if (mail->addressee == TO_REALM) shard_wake(realm, plot->shard);
+        plot_set_block(plot, edit->pos, edit->after);
+        if (mail->kind == MAIL_BREAK)
+            bulletin_add_effect(plot, &(struct effect){ EFFECT_OF_DESTRUCTION, edit->pos, mail->origin,
+                                                        mail->origin_slot, (int32_t)edit->before });
+    }
+    VEC_PUSH(&worker->outbox, (struct mail){ .kind = MAIL_VERDICT,
+                                             .addressee = TO_PLAYER,
+                                             .origin = mail->origin,
+                                             .origin_slot = mail->origin_slot,
+                                             .sequence = mail->sequence,
+                                             .granted = granted });
+}
+
+static void open_mail(struct realm *realm, struct worker *worker, struct mailbox *mailbox)
+{
+    mailbox_sort(mailbox);
+    VEC_EACH (mail, mailbox) {
+        switch (mail->kind) {
+        case MAIL_BREAK:
+        case MAIL_PLACE: judge(realm, worker, mail); break;
+        case MAIL_FILL: apply_fill(realm, worker, mail); break;
+        case MAIL_EFFECT: bulletin_add_effect(plot_find(realm, mail->chunk), &mail->effect); break;
+        case MAIL_FILLED: fills_count(realm, mail); break;
+        case MAIL_VERDICT: ASSERT(false);
+        }
+    }
+    mailbox->count = 0;
+}
+
+void apply_shard(struct realm *realm, struct worker *worker, struct shard *shard)
+{
+    open_mail(realm, worker, &shard->mailbox);
+}
+
+void apply_realm_mail(struct realm *realm)
+{
+    mail_deliver(realm);
+    open_mail(realm, &realm->workers[0], &realm->mailbox);
+    mail_deliver(realm);
+}

@@ -1,0 +1,114 @@
+#include "bulletin.h"
+
+#include "state.h"
+
+struct bulletin *bulletin_of(struct plot *plot)
+{
+    if (!plot->bulletin) {
+        ASSERT(plot->shard->awake);
+        plot->bulletin = mem_zeroed(1, sizeof *plot->bulletin);
+        VEC_PUSH(&plot->shard->posting, plot);
+    }
+    return plot->bulletin;
+}
+
+void bulletin_add_effect(struct plot *plot, const struct effect *effect)
+{
+    struct bulletin *bulletin = bulletin_of(plot);
+    VEC_PUSH(&bulletin->effects, *effect);
+}
+
+/* Rewrites the changes in the order of the chunk's blocks, each once and with its final state. */
+static void merge_changes(const struct plot *plot)
+{
+    enum { WORDS_PER_SECTION = SECTION_BLOCKS / 64 };
+    struct bulletin *bulletin = plot->bulletin;
+    if (bulletin->changes.count <= 1) return;
+    uint64_t changed[CHUNK_SECTIONS][WORDS_PER_SECTION];
+    uint32_t sections = 0;
+    VEC_EACH (change, &bulletin->changes) {
+        uint32_t section = (uint32_t)(change->pos.y - WORLD_MIN_Y) >> 4;
+        if (!(sections >> section & 1)) memset(changed[section], 0, sizeof changed[section]);
+        sections |= 1U << section;
+        bits_set(changed[section], section_index(change->pos.x, change->pos.y, change->pos.z));
+    }
+    bulletin->changes.count = 0;
+    for (int32_t section = 0; section < CHUNK_SECTIONS; section++) {
+        for (int32_t word = 0; sections >> section & 1 && word < WORDS_PER_SECTION; word++) {
+            for (uint64_t bits = changed[section][word]; bits; bits &= bits - 1) {
+                int32_t index = word * 64 + __builtin_ctzll(bits);
+                struct block_pos pos = { plot->pos.x * 16 + (index & 15),
+                                         WORLD_MIN_Y + section * 16 + (index >> 8),
+                                         plot->pos.z * 16 + (index >> 4 & 15) };
+                bulletin->changes.items[bulletin->changes.count++] =
+                    (struct block_change){ pos, chunk_get(plot->blocks, pos) };
+            }
+        }
+    }
+}
+
+static void encode_effect(const struct dialect *dialect, struct bulletin_edition *edition,
+                          const struct effect *effect)
+{
+    size_t start = edition->bytes.length;
+    if (effect->kind == EFFECT_OF_CRACK)
+        emit(dialect, &edition->bytes, .kind = EVENT_CRACK, .entity = effect->source,
+             .crack = { effect->pos, (int8_t)effect->value });
+    else
+        emit(dialect, &edition->bytes, .kind = EVENT_DESTROYED,
+             .block = { effect->pos, (block_state)effect->value });
+    VEC_PUSH(&edition->effects,
+             (struct effect_bytes){ .x = (float)(effect->pos.x & 15) + 0.5F,
+                                    .y = (float)effect->pos.y + 0.5F,
+                                    .z = (float)(effect->pos.z & 15) + 0.5F,
+                                    .start = (uint32_t)start,
+                                    .length = (uint16_t)(edition->bytes.length - start),
+                                    .kind = (uint8_t)effect->kind,
+                                    .clears = effect->kind == EFFECT_OF_CRACK && effect->value == CRACK_NONE,
+                                    .source_slot = effect->source_slot });
+}
+
+static void encode_edition(const struct dialect *dialect, const struct plot *plot)
+{
+    struct bulletin *bulletin = plot->bulletin;
+    struct bulletin_edition *edition = &bulletin->editions[dialect->index];
+    const uint32_t *masks = bulletin->light_masks;
+    if (bulletin->changes.count)
+        emit(dialect, &edition->bytes, .kind = EVENT_BLOCKS,
+             .blocks = { bulletin->changes.items, bulletin->changes.count });
+    if (masks[LIGHT_SKY] | masks[LIGHT_BLOCK])
+        emit(dialect, &edition->bytes, .kind = EVENT_LIGHT,
+             .chunk = { plot->blocks, plot->light, { masks[0], masks[1] } });
+    edition->terrain_length = edition->bytes.length;
+    VEC_EACH (effect, &bulletin->effects) encode_effect(dialect, edition, effect);
+}
+
+void bulletins_encode(const struct realm *realm, struct shard *shard)
+{
+    VEC_EACH (plot, &shard->posting) {
+        merge_changes(*plot);
+        VEC_EACH (dialect, &realm->spoken) encode_edition(*dialect, *plot);
+    }
+}
+
+static void bulletin_free(struct bulletin *bulletin)
+{
+    for (unsigned i = 0; i < DIALECTS_MAX; i++) {
+        buffer_free(&bulletin->editions[i].bytes);
+        VEC_FREE(&bulletin->editions[i].effects);
+    }
+    VEC_FREE(&bulletin->changes);
+    VEC_FREE(&bulletin->effects);
+    mem_free(bulletin);
+}
+
+void bulletins_clear(struct realm *realm)
+{
+    VEC_EACH (shard, &realm->awake) {
+        VEC_EACH (plot, &(*shard)->posting) {
+            bulletin_free((*plot)->bulletin);
+            (*plot)->bulletin = NULL;
+        }
+        (*shard)->posting.count = 0;
+    }
+}

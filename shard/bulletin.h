@@ -1,0 +1,35 @@
+/* What happened in one chunk in this tick, encoded once per dialect for everyone who views the chunk. */
+#pragma once
+
+#include "terrain.h"
+
+/* An effect's place for the viewers' range checks, and its bytes within the edition's buffer. */
+struct effect_bytes {
+    float x, y, z; /* Relative to the chunk's corner. */
+    uint32_t start;
+    uint16_t length;
+    uint8_t kind;
+    bool clears; /* It removes a crack. */
+    uint32_t source_slot;
+};
+
+struct bulletin_edition {
+    struct buffer bytes;
+    size_t terrain_length; /* The first bytes, blocks and light, are for every viewer. */
+    VEC(struct effect_bytes) effects;
+};
+
+struct bulletin {
+    VEC(struct block_change) changes;
+    VEC(struct effect) effects;
+    bool light_affected;
+    uint32_t light_masks[LIGHT_KINDS];
+    struct bulletin_edition editions[DIALECTS_MAX];
+};
+
+/* For the plot's owner, whose shard is awake. Makes it when there is none. */
+struct bulletin *bulletin_of(struct plot *plot);
+void bulletin_add_effect(struct plot *plot, const struct effect *effect);
+void bulletins_encode(const struct realm *realm, struct shard *shard);
+/* Serial. */
+void bulletins_clear(struct realm *realm);

@@ -1,0 +1,163 @@
+#include "state.h"
+
+/* An arm takes six ticks to swing, and clients restart the animation no sooner than half way. */
+enum { SWING_INTERVAL_TICKS = 4 };
+
+/* What changed about one player, decided once for all dialects. */
+struct news {
+    struct placement from[TIER_COUNT];
+    bool moved[TIER_COUNT];
+    uint8_t swings[TIER_COUNT];
+    bool new_appearance;
+    uint8_t new_equipment, broken;
+};
+
+static int64_t to_units(double blocks)
+{
+    return (int64_t)floor(blocks * PLACEMENT_UNITS_PER_BLOCK + 0.5);
+}
+
+static uint8_t to_byte_angle(float degrees)
+{
+    return (uint8_t)(int32_t)floorf(fmodf(degrees, 360) * 256 / 360);
+}
+
+static struct placement placement_of(const struct avatar *avatar)
+{
+    return (struct placement){ to_units(avatar->position.x),          to_units(avatar->position.y),
+                               to_units(avatar->position.z),          to_byte_angle(avatar->rotation.yaw),
+                               to_byte_angle(avatar->rotation.pitch), avatar->on_ground };
+}
+
+static bool placement_equal(const struct placement *a, const struct placement *b)
+{
+    return a->x == b->x && a->y == b->y && a->z == b->z && a->yaw == b->yaw && a->pitch == b->pitch &&
+           a->on_ground == b->on_ground;
+}
+
+static void note_motion(struct player *player, uint64_t tick, struct news *news)
+{
+    struct portrait *portrait = &player->portrait;
+    uint64_t phase = tick + player->id;
+    bool at_once = portrait->flags & (FEED_JUMPED | FEED_HIDDEN);
+    bool due[TIER_COUNT] = { at_once || phase % NEAR_PERIOD_TICKS == 0,
+                             at_once || phase % FAR_PERIOD_TICKS == 0 };
+    if (tick >= portrait->next_swing_tick && portrait->swings[TIER_NEAR]) {
+        news->swings[TIER_NEAR] = portrait->swings[TIER_NEAR];
+        portrait->swings[TIER_NEAR] = 0;
+        portrait->next_swing_tick = tick + SWING_INTERVAL_TICKS;
+    }
+    if (due[TIER_FAR]) {
+        news->swings[TIER_FAR] = portrait->swings[TIER_FAR];
+        portrait->swings[TIER_FAR] = 0;
+    }
+    if (!due[TIER_NEAR]) return;
+    struct placement now = placement_of(&player->avatar);
+    for (int tier = 0; tier < TIER_COUNT && due[tier]; tier++) {
+        news->from[tier] = portrait->base[tier];
+        news->moved[tier] = !placement_equal(&portrait->base[tier], &now);
+        portrait->base[tier] = now;
+    }
+}
+
+static void note_looks(struct player *player, struct news *news)
+{
+    struct portrait *portrait = &player->portrait;
+    struct appearance appearance = player_appearance(player);
+    news->new_appearance = memcmp(&appearance, &portrait->appearance, sizeof appearance) != 0;
+    portrait->appearance = appearance;
+    news->broken = portrait->broken;
+    portrait->broken = 0;
+
+    const struct inventory *inventory = &player->avatar.inventory;
+    for (int slot = 0; player->inventory_changed && slot < EQUIPMENT_COUNT; slot++) {
+        /* Others cannot see count or wear, which change with every block. */
+        struct item_stack held = inventory->slots[inventory_equipment_slot(inventory, slot)];
+        struct item_stack shown = { .item = held.item, .count = held.count > 0, .details = held.details };
+        news->new_equipment |= !item_equal(shown, portrait->equipment[slot]) << slot;
+        portrait->equipment[slot] = shown;
+    }
+}
+
+static void encode_tier(const struct dialect *dialect, struct buffer *out, const struct player *player,
+                        const struct news *news, enum tier tier)
+{
+    const struct portrait *portrait = &player->portrait;
+    uint32_t id = player->id;
+    if (news->moved[tier])
+        emit(dialect, out, .kind = EVENT_MOVE, .entity = id,
+             .move = { &news->from[tier], &portrait->base[tier] });
+    for (uint32_t hand = 0; news->swings[tier] >> hand; hand++)
+        if (news->swings[tier] >> hand & 1)
+            emit(dialect, out, .kind = EVENT_SWING, .entity = id, .number = hand);
+    /* Before the equipment, since the client takes the particles from the item that it still shows. */
+    for (uint32_t slot = 0; news->broken >> slot; slot++)
+        if (news->broken >> slot & 1)
+            emit(dialect, out, .kind = EVENT_ITEM_BROKE, .entity = id, .number = slot);
+    if (news->new_appearance)
+        emit(dialect, out, .kind = EVENT_APPEARANCE, .entity = id, .appearance = portrait->appearance);
+    if (news->new_equipment)
+        emit(dialect, out, .kind = EVENT_EQUIPMENT, .entity = id,
+             .equipment = { portrait->equipment, news->new_equipment });
+}
+
+static void encode_player(struct realm *realm, struct buffer *out, struct player *player)
+{
+    struct portrait *portrait = &player->portrait;
+    struct news news = { 0 };
+    if (!realm->places[player->slot].visible) portrait->flags |= FEED_HIDDEN;
+    note_motion(player, realm->tick, &news);
+    note_looks(player, &news);
+    if (placement_equal(&portrait->base[TIER_NEAR], &portrait->base[TIER_FAR]))
+        portrait->flags |= FEED_IN_STEP;
+
+    VEC_EACH (dialect, &realm->spoken) {
+        struct feed *feed = &realm->feeds[(*dialect)->index][player->slot];
+        feed->flags = portrait->flags;
+        for (int tier = 0; tier < TIER_COUNT; tier++) {
+            size_t start = out->length;
+            if (!(portrait->flags & FEED_HIDDEN)) encode_tier(*dialect, out, player, &news, tier);
+            feed->length[tier] = (uint32_t)(out->length - start);
+        }
+    }
+    portrait->flags = 0;
+}
+
+void feeds_encode(struct realm *realm, struct slice *slice)
+{
+    struct buffer *out = &slice->feed_bytes;
+    out->length = 0;
+    for (uint32_t i = 0; i < slice->count; i++) encode_player(realm, out, slice->players[i]);
+
+    /* Only now has the buffer stopped moving. */
+    memset(buffer_reserve(out, FEED_COPY_BYTES), 0, FEED_COPY_BYTES);
+    const uint8_t *next = out->bytes;
+    for (uint32_t i = 0; i < slice->count; i++) {
+        VEC_EACH (dialect, &realm->spoken) {
+            struct feed *feed = &realm->feeds[(*dialect)->index][slice->players[i]->slot];
+            for (int tier = 0; tier < TIER_COUNT; next += feed->length[tier++]) feed->bytes[tier] = next;
+        }
+    }
+}
+
+void feed_introduce(const struct dialect *dialect, struct buffer *out, const struct player *player)
+{
+    const struct portrait *portrait = &player->portrait;
+    uint32_t worn = 0;
+    for (int slot = 0; slot < EQUIPMENT_COUNT; slot++)
+        worn |= (uint32_t)(portrait->equipment[slot].count > 0) << slot;
+    emit(dialect, out, .kind = EVENT_PLAYER_APPEAR, .entity = player->id,
+         .appear = { &player->profile, &portrait->base[TIER_NEAR] });
+    emit(dialect, out, .kind = EVENT_APPEARANCE, .entity = player->id, .appearance = portrait->appearance);
+    if (worn)
+        emit(dialect, out, .kind = EVENT_EQUIPMENT, .entity = player->id,
+             .equipment = { portrait->equipment, worn });
+}
+
+void feed_promote(const struct dialect *dialect, struct buffer *out, const struct player *player)
+{
+    const struct placement *base = player->portrait.base;
+    if (!placement_equal(&base[TIER_FAR], &base[TIER_NEAR]))
+        emit(dialect, out, .kind = EVENT_MOVE, .entity = player->id,
+             .move = { &base[TIER_FAR], &base[TIER_NEAR] });
+}

@@ -1,0 +1,51 @@
+/* What each player did in this tick, encoded once per dialect and rate tier for everyone who sees it.
+ *
+ * Each tier has one delta base, which all its viewers share. The far tier's turns are also the near tier's,
+ * so after one the bases are equal and a viewer moves down a tier for free. */
+#pragma once
+
+#include "shard.h"
+
+enum tier { TIER_NEAR, TIER_FAR, TIER_COUNT };
+
+enum {
+    NEAR_COUNT = 32,
+    NEAR_PERIOD_TICKS = 2,
+    FAR_PERIOD_TICKS = 8,
+    /* This much may be read from a feed's bytes whatever its length, so short copies need no branch. */
+    FEED_COPY_BYTES = 32,
+};
+static_assert(FAR_PERIOD_TICKS % NEAR_PERIOD_TICKS == 0, "a far turn is also a near one");
+
+enum feed_flag {
+    FEED_HIDDEN = 1 << 0,   /* Nobody may see it. */
+    FEED_JUMPED = 1 << 1,   /* It may have left a viewer's range. */
+    FEED_NEW_MODE = 1 << 2, /* Its list entry changed. */
+    FEED_IN_STEP = 1 << 3,  /* Both tiers know the same placement. */
+};
+
+/* One per slot and dialect, in an array that every viewer's loop runs over. */
+struct feed {
+    const uint8_t *bytes[TIER_COUNT];
+    uint32_t length[TIER_COUNT];
+    uint32_t flags;
+};
+
+/* What viewers have been told about a player. */
+struct portrait {
+    struct placement base[TIER_COUNT];
+    struct appearance appearance;
+    struct item_stack equipment[EQUIPMENT_COUNT];
+    uint8_t swings[TIER_COUNT]; /* Bit per hand, not yet shown. */
+    uint8_t broken;             /* Bit per equipment slot, not yet shown. */
+    uint8_t flags;              /* Raised in this tick. */
+    uint64_t next_swing_tick;
+};
+
+struct slice;
+
+void feeds_encode(struct realm *realm, struct slice *slice);
+/* Everything that a new viewer needs, at the near tier's base. */
+void feed_introduce(const struct dialect *dialect, struct buffer *out, const struct player *player);
+/* Brings a viewer from the far tier's base to the near one's. */
+void feed_promote(const struct dialect *dialect, struct buffer *out, const struct player *player);

@@ -1,0 +1,169 @@
+/* Fills are cut into pieces of one section, which travel as mail like any other change. */
+#include "phases.h"
+
+enum {
+    FILLS_WAITING_MAX = 1 << 16,
+    BLOCKS_PER_TICK = 1 << 16,
+    /* What a piece costs at least, as if it had this many blocks. */
+    PIECE_BLOCKS_MIN = 32,
+    /* Chunks are loaded this far ahead of the work. */
+    CHUNKS_AHEAD = 64,
+};
+
+struct fill_task {
+    struct fill fill;
+    /* Its chunks are numbered along x, then z. Those from `next_chunk` up to `held_end` are held. */
+    uint32_t chunk_count, next_chunk, held_end;
+    int32_t next_section;
+    uint32_t changed;
+    bool refused;
+};
+
+static int32_t chunks_along_x(const struct fill *fill)
+{
+    return (fill->max.x >> 4) - (fill->min.x >> 4) + 1;
+}
+
+static struct chunk_pos chunk_at(const struct fill *fill, uint32_t number)
+{
+    uint32_t row = (uint32_t)chunks_along_x(fill);
+    return (struct chunk_pos){ (fill->min.x >> 4) + (int32_t)(number % row),
+                               (fill->min.z >> 4) + (int32_t)(number / row) };
+}
+
+bool realm_fill(struct realm *realm, const struct fill *fill)
+{
+    ASSERT(block_pos_in_world(fill->min) && block_pos_in_world(fill->max));
+    if (realm->fills.count == FILLS_WAITING_MAX) return false;
+    struct fill_task task = { .fill = *fill, .next_section = fill->min.y >> 4 };
+    task.chunk_count =
+        (uint32_t)chunks_along_x(fill) * (uint32_t)((fill->max.z >> 4) - (fill->min.z >> 4) + 1);
+    VEC_PUSH(&realm->fills, mem_copy(&task, sizeof task));
+    return true;
+}
+
+struct piece {
+    struct block_pos min, max;
+};
+
+static struct piece piece_of(const struct fill *fill, struct chunk_pos chunk, int32_t section_y)
+{
+    struct block_pos corner = { chunk.x * 16, section_y * 16, chunk.z * 16 };
+    return (struct piece){
+        { MAX(fill->min.x, corner.x), MAX(fill->min.y, corner.y), MAX(fill->min.z, corner.z) },
+        { MIN(fill->max.x, corner.x + 15), MIN(fill->max.y, corner.y + 15), MIN(fill->max.z, corner.z + 15) }
+    };
+}
+
+static void load_ahead(struct realm *realm)
+{
+    uint32_t loading = 0;
+    for (uint32_t i = 0; i < realm->fills.count && i < CHUNKS_AHEAD && loading < CHUNKS_AHEAD; i++) {
+        struct fill_task *task = realm->fills.items[i];
+        for (uint32_t number = task->next_chunk; number < task->chunk_count && loading < CHUNKS_AHEAD;
+             number++, loading++) {
+            struct chunk_pos pos = chunk_at(&task->fill, number);
+            if (number == task->held_end) {
+                terrain_hold(realm, pos);
+                task->held_end++;
+            }
+            struct plot *plot = plot_find(realm, pos);
+            if (!plot->blocks) terrain_want(realm, (struct want){ .plot = plot });
+        }
+    }
+}
+
+/* False when the task must go on in a later tick. */
+static bool post_pieces(struct realm *realm, uint32_t task_index, int32_t *budget)
+{
+    struct fill_task *task = realm->fills.items[task_index];
+    const struct fill *fill = &task->fill;
+    while (task->next_chunk < task->chunk_count) {
+        struct plot *plot = plot_find(realm, chunk_at(fill, task->next_chunk));
+        if (*budget <= 0 || !plot || !plot->blocks) return false;
+        struct piece piece = piece_of(fill, plot->pos, task->next_section);
+        *budget -= MAX((piece.max.x - piece.min.x + 1) * (piece.max.y - piece.min.y + 1) *
+                           (piece.max.z - piece.min.z + 1),
+                       PIECE_BLOCKS_MIN);
+        /* The pieces of one task never overlap, so they need no order among themselves. */
+        VEC_PUSH(&realm->workers[0].outbox, (struct mail){ .kind = MAIL_FILL,
+                                                           .addressee = TO_CHUNK,
+                                                           .chunk = plot->pos,
+                                                           .sequence = task_index,
+                                                           .fill = { *fill, task->next_section } });
+        if (task->next_section++ < fill->max.y >> 4) continue;
+        task->next_section = fill->min.y >> 4;
+        if (task->next_chunk++ < task->held_end) terrain_release(realm, plot);
+        task->held_end = MAX(task->held_end, task->next_chunk);
+    }
+    return true;
+}
+
+void fills_post(struct realm *realm)
+{
+    int32_t budget = BLOCKS_PER_TICK;
+    for (uint32_t i = 0; i < realm->fills.count && post_pieces(realm, i, &budget); i++) continue;
+    load_ahead(realm);
+}
+
+static block_state filled_state(const struct fill *fill, struct block_pos pos, block_state present)
+{
+    bool on_face = pos.x == fill->min.x || pos.x == fill->max.x || pos.y == fill->min.y ||
+                   pos.y == fill->max.y || pos.z == fill->min.z || pos.z == fill->max.z;
+    switch (fill->mode) {
+    case FILL_KEEP: return state_is(present, STATE_IS_AIR) ? fill->state : present;
+    case FILL_HOLLOW: return on_face ? fill->state : STATE_AIR;
+    case FILL_OUTLINE: return on_face ? fill->state : present;
+    case FILL_ONLY: return state_info(present)->block == fill->only ? fill->state : present;
+    case FILL_REPLACE: break;
+    }
+    return fill->state;
+}
+
+void apply_fill(const struct realm *realm, struct worker *worker, const struct mail *mail)
+{
+    struct plot *plot = plot_find(realm, mail->chunk);
+    struct mail result = { .kind = MAIL_FILLED, .addressee = TO_REALM, .sequence = mail->sequence };
+    result.fill_result.refused = !plot_accepts_edits(realm, plot);
+    struct piece piece = piece_of(&mail->fill.whole, mail->chunk, mail->fill.section_y);
+    struct block_pos at;
+    for (at.y = piece.min.y; at.y <= piece.max.y && !result.fill_result.refused; at.y++) {
+        for (at.z = piece.min.z; at.z <= piece.max.z; at.z++) {
+            for (at.x = piece.min.x; at.x <= piece.max.x; at.x++) {
+                block_state present = chunk_get(plot->blocks, at),
+                            state = filled_state(&mail->fill.whole, at, present);
+                if (state == present) continue;
+                plot_set_block(plot, at, state);
+                result.fill_result.changed++;
+            }
+        }
+    }
+    VEC_PUSH(&worker->outbox, result);
+}
+
+void fills_count(struct realm *realm, const struct mail *result)
+{
+    struct fill_task *task = realm->fills.items[result->sequence];
+    task->changed += result->fill_result.changed;
+    task->refused |= result->fill_result.refused;
+}
+
+void fills_finish(struct realm *realm)
+{
+    uint32_t done = 0;
+    for (; done < realm->fills.count; done++) {
+        struct fill_task *task = realm->fills.items[done];
+        if (task->next_chunk < task->chunk_count) break;
+        realm_notify(realm, (struct notice){ NOTICE_FILLED, task->fill.author,
+                                             task->refused ? "too many chunks have been edited" : NULL,
+                                             task->changed });
+        mem_free(task);
+    }
+    VEC_REMOVE_FIRST(&realm->fills, done);
+}
+
+void fills_free(struct realm *realm)
+{
+    VEC_EACH (task, &realm->fills) mem_free(*task);
+    VEC_FREE(&realm->fills);
+}

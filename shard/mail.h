@@ -1,0 +1,64 @@
+/* Mail is how one owner affects another within a tick. It is plain data with no pointers. A job appends to
+ * its worker's outbox; between phases the driver moves mail to its mailbox; the receiver sorts it, so the
+ * order never depends on shards, slices or workers. */
+#pragma once
+
+#include "shardstone/building.h"
+#include "shardstone/realm.h"
+
+enum effect_kind { EFFECT_OF_CRACK, EFFECT_OF_DESTRUCTION };
+
+/* A LevelEvent: something to see or hear near a block. The player who caused it predicts its own. */
+struct effect {
+    enum effect_kind kind;
+    struct block_pos pos;
+    uint32_t source, source_slot;
+    int32_t value; /* The crack's stage, or the state that was destroyed. */
+};
+
+enum mail_kind {
+    MAIL_BREAK, /* plan */
+    MAIL_PLACE, /* plan */
+    MAIL_FILL,  /* fill */
+    MAIL_EFFECT,
+    MAIL_VERDICT, /* granted; `sequence` is that of the request */
+    MAIL_FILLED,  /* fill_result */
+};
+
+enum addressee {
+    TO_CHUNK,
+    TO_PLAYER, /* The origin. */
+    TO_REALM,  /* For the serial step. */
+};
+
+struct mail {
+    enum mail_kind kind;
+    enum addressee addressee;
+    struct chunk_pos chunk;
+    uint32_t origin; /* A player's id, or NOBODY. */
+    uint32_t origin_slot;
+    uint32_t sequence; /* Counts the origin's mail within the tick. */
+    union {
+        struct plan plan;
+        struct effect effect;
+        bool granted;
+        struct {
+            struct fill whole;
+            int32_t section_y; /* The piece of it in this chunk and section. */
+        } fill;
+        struct {
+            uint32_t changed;
+            bool refused;
+        } fill_result;
+    };
+};
+
+struct mailbox {
+    struct mail *items;
+    uint32_t count, capacity;
+};
+
+/* By chunk, origin and sequence. */
+void mailbox_sort(struct mailbox *mailbox);
+/* Serial: empties every outbox into the mailboxes. */
+void mail_deliver(struct realm *realm);

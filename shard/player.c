@@ -1,0 +1,106 @@
+#include "state.h"
+
+static bool get_block(const struct block_source *source, struct block_pos pos, block_state *state)
+{
+    const struct turn *turn = CONTAINER_OF(source, struct turn, world);
+    const struct player *player = turn->player;
+    for (uint32_t i = player->requests.count; i-- > 0;) {
+        const struct plan *plan = &player->requests.items[i].plan;
+        for (unsigned edit = 0; edit < plan->count; edit++) {
+            if (!block_pos_equal(plan->edits[edit].pos, pos)) continue;
+            *state = plan->edits[edit].after;
+            return true;
+        }
+    }
+    if (!player->plot->blocks || !chunk_pos_equal(player->plot->pos, chunk_pos_of(pos)))
+        return terrain_get(turn->realm, pos, state);
+    *state = chunk_get(player->plot->blocks, pos);
+    return true;
+}
+
+struct turn turn_begin(struct realm *realm, struct worker *worker, struct player *player)
+{
+    return (struct turn){ { get_block }, realm, worker, player };
+}
+
+uint32_t turn_post(const struct turn *turn, struct mail mail)
+{
+    mail.origin = turn->player->id;
+    mail.origin_slot = turn->player->slot;
+    mail.sequence = turn->player->mail_sequence++;
+    VEC_PUSH(&turn->worker->outbox, mail);
+    return mail.sequence;
+}
+
+struct player *player_create(const struct realm *realm, struct link *link)
+{
+    struct player *player = mem_aligned(1, sizeof *player);
+    player->link = link;
+    player->dialect = link->dialect;
+    player->profile = link->profile;
+    player->settings = link->settings;
+    player->view_radius = -1;
+    player->sequence = -1;
+    player->crack.value = CRACK_NONE;
+    player->inventory_changed = true;
+    view_init(&player->view, realm);
+    return player;
+}
+
+void player_free(struct player *player)
+{
+    view_free(&player->view);
+    VEC_FREE(&player->requests);
+    VEC_FREE(&player->mailbox);
+    VEC_FREE(&player->corrections);
+    buffer_free(&player->told);
+    mem_free(player->speech.payload);
+    mem_free(player->leave_reason);
+    mem_free(player);
+}
+
+struct appearance player_appearance(const struct player *player)
+{
+    const struct avatar *avatar = &player->avatar;
+    return (struct appearance){ .pose = (uint8_t)avatar_pose(avatar),
+                                .skin_parts = player->settings.skin_parts,
+                                .sneaking = avatar->sneaking,
+                                .sprinting = avatar->sprinting,
+                                .invisible = avatar->mode == MODE_SPECTATOR,
+                                .left_handed = player->settings.left_handed };
+}
+
+int32_t player_wanted_radius(const struct realm *realm, const struct player *player)
+{
+    return CLAMP((int32_t)player->settings.view_distance, VIEW_DISTANCE_MIN,
+                 (int32_t)realm->config.view_distance);
+}
+
+void player_update_place(struct realm *realm, const struct player *player)
+{
+    struct vec3 at = player->avatar.position;
+    realm->places[player->slot] =
+        (struct place){ (int32_t)floor(at.x * PLACE_UNITS), (int32_t)floor(at.y * PLACE_UNITS),
+                        (int32_t)floor(at.z * PLACE_UNITS),
+                        player->stage == STAGE_READY && player->avatar.mode != MODE_SPECTATOR };
+}
+
+void player_must_leave(struct player *player, const char *reason)
+{
+    if (!player->leave_reason) player->leave_reason = mem_string(reason, strlen(reason));
+}
+
+void player_teleport(struct player *player, struct vec3 position, struct rotation rotation)
+{
+    player->avatar.position = position;
+    player->avatar.rotation = rotation;
+    player->teleport = TELEPORT_AWAITS_CHUNKS;
+    player->teleport_id = player->teleport_id % INT32_MAX + 1;
+    player->portrait.flags |= FEED_JUMPED;
+    player->view.rank_now = true;
+}
+
+void player_tell_abilities(struct player *player)
+{
+    tell(player, .kind = EVENT_ABILITIES, .abilities = { player->avatar.mode, player->avatar.flying });
+}

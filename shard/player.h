@@ -1,0 +1,102 @@
+/* A connected player. In Act and Settle only its own slice writes it; in Apply nobody does. */
+#pragma once
+
+#include "shardstone/mining.h"
+#include "view.h"
+
+enum stage {
+    STAGE_PLACING, /* Waiting for ground to stand on. It is in no shard, and has been sent nothing. */
+    STAGE_LOADING,
+    STAGE_READY,
+    STAGE_LEAVING, /* It stays until the tick's end, so that viewers can be told. */
+};
+
+enum teleport_stage { TELEPORT_NONE, TELEPORT_AWAITS_CHUNKS, TELEPORT_AWAITS_CONFIRMATION };
+
+/* A change that the player asked for in this tick. Its later inputs see it as done. */
+struct request {
+    enum mail_kind kind;
+    uint32_t sequence;
+    struct plan plan;
+    uint8_t slot; /* The tool, or the stack that one item is reserved from. */
+};
+
+/* How fast inputs may be taken; see act.c. */
+struct allowance {
+    float moves, speech;
+    uint8_t moves_this_tick;
+    uint8_t ticks_since_closed;
+};
+
+struct player {
+    uint32_t id, slot;
+    enum stage stage;
+    struct link *link;
+    const struct dialect *dialect;
+    struct avatar avatar;
+    struct client_settings settings;
+    bool is_operator, greeted;
+
+    struct shard *shard;
+    uint32_t shard_index;
+    struct plot *plot;   /* Where it stood at the last hand-off. */
+    int32_t view_radius; /* It holds one ring more, for light. */
+
+    struct allowance allowance;
+    enum teleport_stage teleport;
+    uint32_t teleport_id;
+    uint64_t arrived_at; /* The tick of its first teleport; 0 before. */
+    bool said_loaded;
+    bool acts; /* It has loaded; the serial step makes it ready. */
+
+    struct dig dig;
+    struct effect crack; /* As last posted. */
+    uint32_t mail_sequence;
+    VEC(struct request) requests;
+    struct mailbox mailbox;
+
+    /* For the serial step. */
+    struct input speech; /* A chat line, command or completion request, while its payload is set. */
+    bool speech_queued;
+    char *leave_reason;
+
+    /* For Publish. */
+    struct buffer told; /* Packets for it alone. */
+    int32_t sequence;   /* To acknowledge, or -1. */
+    VEC(struct block_pos) corrections;
+    bool inventory_changed;
+    bool inventory_disputed; /* The client may be wrong about any slot. */
+    uint64_t disputed_slots;
+    bool listed;
+    struct portrait portrait;
+    struct view view;
+
+    struct profile profile;
+    uint64_t name_key;
+    uint32_t placing_attempts;
+};
+
+#define tell(player, ...) emit((player)->dialect, &(player)->told, __VA_ARGS__)
+
+/* One player's turn in Act or Settle. As a block source it shows the world with its own requests done. */
+struct turn {
+    struct block_source world;
+    struct realm *realm;
+    struct worker *worker;
+    struct player *player;
+};
+
+struct turn turn_begin(struct realm *realm, struct worker *worker, struct player *player);
+/* Fills in the origin and sequence, and returns the latter. */
+uint32_t turn_post(const struct turn *turn, struct mail mail);
+
+struct player *player_create(const struct realm *realm, struct link *link);
+void player_free(struct player *player);
+struct appearance player_appearance(const struct player *player);
+int32_t player_wanted_radius(const struct realm *realm, const struct player *player);
+/* Copies its position to realm.places. */
+void player_update_place(struct realm *realm, const struct player *player);
+/* The first reason wins. */
+void player_must_leave(struct player *player, const char *reason);
+void player_teleport(struct player *player, struct vec3 position, struct rotation rotation);
+void player_tell_abilities(struct player *player);

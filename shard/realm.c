@@ -1,0 +1,104 @@
+#include "bulletin.h"
+#include "phases.h"
+#include "spawn.h"
+
+struct realm *realm_create(const struct realm_config *config, struct jobs *jobs)
+{
+    struct realm *realm = mem_aligned(1, sizeof *realm);
+    realm->config = *config;
+    realm->jobs = jobs;
+    realm->slot_count = config->max_players + ADMISSIONS_PER_TICK;
+    realm->slots = mem_zeroed(realm->slot_count, sizeof *realm->slots);
+    realm->places = mem_zeroed(realm->slot_count, sizeof *realm->places);
+    realm->worker_count = jobs_worker_count(jobs);
+    realm->workers = mem_aligned(realm->worker_count, sizeof *realm->workers);
+    for (unsigned i = 0; i < realm->worker_count; i++)
+        realm->workers[i].marks = mem_zeroed(realm->slot_count, 1);
+    realm->terrain.generator = generator_create(config->generator, config->seed);
+    realm->spawn = spawn_find_centre(realm->terrain.generator);
+    realm->spiral = view_make_spiral((int32_t)config->view_distance);
+    pthread_mutex_init(&realm->catalogue_lock, NULL);
+    pthread_mutex_init(&realm->join_lock, NULL);
+    return realm;
+}
+
+void realm_close(struct realm *realm, const char *reason)
+{
+    pthread_mutex_lock(&realm->join_lock);
+    realm->closed = true;
+    pthread_mutex_unlock(&realm->join_lock);
+    VEC_EACH (link, &realm->joining) roster_turn_away(*link, reason);
+    realm->joining.count = 0;
+    VEC_EACH (player, &realm->roster.players) roster_dismiss(realm, *player, reason);
+
+    /* One more tick sends the goodbyes. The dialects may go once no background job uses them. */
+    realm_tick(realm, 0);
+    jobs_drain(realm->jobs);
+}
+
+static void worker_free(struct worker *worker)
+{
+    VEC_FREE(&worker->outbox);
+    VEC_FREE(&worker->attention);
+    VEC_FREE(&worker->wants);
+    VEC_FREE(&worker->outlets);
+    VEC_FREE(&worker->candidates);
+    VEC_FREE(&worker->vanished);
+    VEC_FREE(&worker->entries);
+    buffer_free(&worker->out);
+    mem_free(worker->marks);
+}
+
+void realm_free(struct realm *realm)
+{
+    ASSERT(realm->closed);
+    terrain_install_results(realm);
+    bulletins_clear(realm);
+    shards_rest(realm);
+    fills_free(realm);
+    roster_free(realm);
+    terrain_free(realm);
+    map_free(&realm->shards);
+    VEC_FREE(&realm->awake);
+    VEC_FREE(&realm->posting);
+    VEC_EACH (slice, &realm->slices) buffer_free(&slice->feed_bytes);
+    VEC_FREE(&realm->slices);
+    VEC_FREE(&realm->mailbox);
+    VEC_FREE(&realm->spoken);
+    VEC_FREE(&realm->joining);
+    for (unsigned i = 0; i < DIALECTS_MAX; i++) {
+        mem_free(realm->feeds[i]);
+        buffer_free(&realm->broadcast[i]);
+    }
+    for (unsigned i = 0; i < realm->worker_count; i++) worker_free(&realm->workers[i]);
+    pthread_mutex_destroy(&realm->catalogue_lock);
+    pthread_mutex_destroy(&realm->join_lock);
+    mem_free(realm->workers);
+    mem_free(realm->slots);
+    mem_free(realm->places);
+    mem_free(realm->spiral);
+    mem_free(realm);
+}
+
+uint32_t realm_online(const struct realm *realm)
+{
+    return atomic_load_explicit(&realm->online, memory_order_relaxed);
+}
+
+struct vec3 realm_spawn_point(const struct realm *realm)
+{
+    return realm->spawn;
+}
+
+struct world_time realm_time(const struct realm *realm)
+{
+    return (struct world_time){ .age = realm->tick, .day_time = realm->tick + realm->day_offset };
+}
+
+bool realm_make_item(struct realm *realm, const struct item_draft *draft, struct item_stack *stack)
+{
+    pthread_mutex_lock(&realm->catalogue_lock);
+    bool made = item_from_draft(draft, stack);
+    pthread_mutex_unlock(&realm->catalogue_lock);
+    return made;
+}

@@ -1,0 +1,169 @@
+/* The serial step's business with players: hand-off, readiness, speech and leaving. */
+#include "absent.h"
+#include "bulletin.h"
+#include "phases.h"
+
+/* Every line goes to every player, so the whole server's chat has a ceiling too. */
+enum { CHAT_LINES_PER_TICK = 10 };
+
+static void leave_plot(struct player *player)
+{
+    struct plot *plot = player->plot;
+    uint32_t at = 0;
+    while (plot->residents.items[at] != player->slot) at++;
+    VEC_SWAP_REMOVE(&plot->residents, at);
+}
+
+void roster_hand_off(struct realm *realm, struct player *player)
+{
+    struct chunk_pos to = chunk_pos_of(block_pos_at(player->avatar.position));
+    struct plot *from = player->plot;
+    int32_t radius = player_wanted_radius(realm, player);
+    terrain_move_holds(realm, from ? from->pos : to, from ? player->view_radius + 1 : -1, to, radius + 1);
+    player->view_radius = radius;
+    player_update_place(realm, player);
+
+    struct plot *plot = plot_find(realm, to);
+    if (plot == from) return;
+    if (from) leave_plot(player);
+    player->plot = plot;
+    VEC_PUSH(&plot->residents, player->slot);
+    if (plot->shard == player->shard) return;
+    if (player->shard) shard_remove_player(player);
+    shard_add_player(realm, plot->shard, player);
+}
+
+static void deliver_speech(struct realm *realm, struct player *player)
+{
+    struct input speech = player->speech;
+    if (!speech.payload) return;
+    player->speech.payload = NULL;
+    player->speech_queued = false;
+    enum notice_kind kind = speech.kind == INPUT_CHAT      ? NOTICE_CHAT
+                            : speech.kind == INPUT_COMMAND ? NOTICE_COMMAND
+                                                           : NOTICE_COMPLETE;
+    realm_notify(realm, (struct notice){ kind, player->id, speech.payload,
+                                         kind == NOTICE_COMPLETE ? speech.number : 0 });
+    mem_free(speech.payload);
+}
+
+static void clear_crack(struct realm *realm, struct player *player)
+{
+    struct plot *plot = plot_find(realm, chunk_pos_of(player->crack.pos));
+    if (player->crack.value == CRACK_NONE || !plot) return;
+    player->crack.value = CRACK_NONE;
+    shard_wake(realm, plot->shard);
+    bulletin_add_effect(plot, &player->crack);
+}
+
+void roster_dismiss(struct realm *realm, struct player *player, const char *reason)
+{
+    struct roster *roster = &realm->roster;
+    if (player->stage == STAGE_LEAVING) return;
+    player_must_leave(player, reason);
+    if (player->stage == STAGE_PLACING) {
+        roster_turn_away(player->link, player->leave_reason);
+    } else {
+        if (player->speech.kind == INPUT_CHAT) deliver_speech(realm, player);
+        realm_notify(realm, (struct notice){
+                                .kind = NOTICE_QUIT, .player = player->id, .text = player->leave_reason });
+        clear_crack(realm, player);
+        absent_keep(roster, player);
+    }
+    player->stage = STAGE_LEAVING;
+    player_update_place(realm, player);
+    map_remove(&roster->by_id, player->id);
+    map_remove(&roster->by_name, player->name_key);
+    atomic_store_explicit(&realm->online, roster->by_name.count, memory_order_relaxed);
+    VEC_PUSH(&roster->leaving, player);
+}
+
+static void make_ready(struct realm *realm, struct player *player)
+{
+    player->stage = STAGE_READY;
+    player->view.rank_now = true;
+    player_update_place(realm, player);
+    VEC_PUSH(&realm->roster.arrived, player);
+    realm_notify(realm, (struct notice){ .kind = NOTICE_READY, .player = player->id });
+}
+
+static void attend(struct realm *realm, struct player *player)
+{
+    roster_hand_off(realm, player);
+    if (player->acts && player->stage == STAGE_LOADING) make_ready(realm, player);
+    if (player->speech.kind != INPUT_CHAT) {
+        deliver_speech(realm, player);
+    } else if (player->speech.payload && !player->speech_queued) {
+        player->speech_queued = true;
+        VEC_PUSH(&realm->roster.speakers, player->id);
+    }
+    if (player->leave_reason) roster_dismiss(realm, player, player->leave_reason);
+}
+
+static int compare_id(const void *left, const void *right)
+{
+    return COMPARE((*(struct player *const *)left)->id, (*(struct player *const *)right)->id);
+}
+
+void roster_attend(struct realm *realm)
+{
+    struct roster *roster = &realm->roster;
+    struct worker *first = &realm->workers[0];
+    for (struct worker *worker = first + 1; worker < first + realm->worker_count; worker++) {
+        VEC_EACH (player, &worker->attention) VEC_PUSH(&first->attention, *player);
+        worker->attention.count = 0;
+    }
+    VEC_SORT(&first->attention, compare_id);
+    VEC_EACH (player, &first->attention) attend(realm, *player);
+    first->attention.count = 0;
+
+    uint32_t lines = MIN(roster->speakers.count, CHAT_LINES_PER_TICK);
+    for (uint32_t i = 0; i < lines; i++) {
+        struct player *speaker = map_get(&roster->by_id, roster->speakers.items[i]);
+        if (speaker && speaker->speech_queued) deliver_speech(realm, speaker);
+    }
+    VEC_REMOVE_FIRST(&roster->speakers, lines);
+}
+
+static void forget(struct realm *realm, struct player *player)
+{
+    if (player->shard) {
+        terrain_move_holds(realm, player->plot->pos, player->view_radius + 1, player->plot->pos, -1);
+        leave_plot(player);
+        shard_remove_player(player);
+    } else if (player->plot) {
+        terrain_release(realm, player->plot);
+    }
+    realm->slots[player->slot] = NULL;
+    VEC_PUSH(&realm->roster.free_slots, player->slot);
+    player_free(player);
+}
+
+void roster_sweep(struct realm *realm)
+{
+    struct roster *roster = &realm->roster;
+    if (!roster->leaving.count) return;
+    uint32_t kept = 0;
+    VEC_EACH (player, &roster->players)
+        if ((*player)->stage != STAGE_LEAVING) roster->players.items[kept++] = *player;
+    roster->players.count = kept;
+    VEC_EACH (player, &roster->leaving) forget(realm, *player);
+    roster->leaving.count = 0;
+}
+
+void roster_free(struct realm *realm)
+{
+    struct roster *roster = &realm->roster;
+    ASSERT(roster->players.count == 0);
+    VEC_FREE(&roster->players);
+    VEC_FREE(&roster->placing);
+    VEC_FREE(&roster->leaving);
+    VEC_FREE(&roster->free_slots);
+    VEC_FREE(&roster->speakers);
+    VEC_FREE(&roster->arrived);
+    VEC_FREE(&roster->new_mode);
+    map_free(&roster->by_id);
+    map_free(&roster->by_name);
+    absent_free(roster);
+    for (unsigned i = 0; i < DIALECTS_MAX; i++) buffer_free(&roster->list_changes[i]);
+}

@@ -1,0 +1,33 @@
+/* A shard is a square of chunks. It owns them, and the players who stand in it. */
+#pragma once
+
+#include "mail.h"
+
+struct player;
+struct plot;
+
+struct shard {
+    uint64_t key;
+    uint32_t home; /* Picks the worker that runs it when it can. */
+    uint32_t plot_count;
+    bool awake; /* It is in realm.awake. */
+    VEC(struct player *) players;
+    struct mailbox mailbox;
+    VEC(struct plot *) posting; /* Its plots that have a bulletin in this tick. */
+};
+
+/* The shard's place on the grid of shards. */
+struct chunk_pos shard_cell(const struct realm *realm, struct chunk_pos chunk);
+struct shard *shard_find(const struct realm *realm, struct chunk_pos chunk);
+
+/* The rest is for serial steps. */
+
+/* A shard lives as long as it has a plot. */
+struct shard *shard_add_plot(struct realm *realm, struct chunk_pos chunk);
+void shard_remove_plot(struct realm *realm, struct shard *shard);
+void shard_add_player(struct realm *realm, struct shard *shard, struct player *player);
+void shard_remove_player(struct player *player);
+/* Only shards that are awake take part in a tick. */
+void shard_wake(struct realm *realm, struct shard *shard);
+/* Lets the shards without players sleep. */
+void shards_rest(struct realm *realm);

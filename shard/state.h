@@ -1,0 +1,105 @@
+/* The realm's insides, for the files of this folder. docs/architecture.md says who may touch what, and when.
+ */
+#pragma once
+
+#include "player.h"
+#include "shardstone/map.h"
+#include "terrain.h"
+
+#include <pthread.h>
+
+#define emit(dialect, out, ...) (dialect)->encode(dialect, out, &(struct event){ __VA_ARGS__ })
+
+enum { PLACE_UNITS = 16, SLICE_PLAYERS = 64, ADMISSIONS_PER_TICK = 64 };
+
+/* A player's position in 1/16 blocks, packed for the loops that run over a whole crowd. */
+struct place {
+    int32_t x, y, z;
+    bool visible;
+};
+
+/* Some of one shard's players: the unit of work in Act, Settle and Publish. */
+struct slice {
+    struct player **players;
+    uint32_t count, home;
+    struct buffer feed_bytes;
+};
+
+/* What the jobs on one worker write to. */
+struct worker {
+    alignas(CACHE_LINE) struct mailbox outbox;
+    VEC(struct player *) attention; /* Players with business for the serial step. */
+    VEC(struct want) wants;
+    VEC(struct outlet *) outlets; /* Those with new parcels. */
+
+    /* Scratch for one viewer. */
+    struct buffer out;
+    VEC(struct candidate) candidates;
+    VEC(uint32_t) vanished;
+    VEC(struct list_entry) entries;
+    uint8_t *marks; /* By slot; all zero between viewers. */
+};
+
+struct roster {
+    VEC(struct player *) players; /* In the order of admission. */
+    VEC(struct player *) placing, leaving;
+    struct map by_id, by_name;
+    struct map absent; /* What players had when they left. */
+    uint32_t absent_cursor;
+    VEC(uint32_t) free_slots;
+    uint32_t slots_used, last_id;
+    VEC(uint32_t) speakers; /* Ids of the players whose chat waits its turn. */
+
+    uint32_t listed_count;
+    uint64_t lists_all_from;                /* Before this tick, viewers list only those in sight. */
+    VEC(struct player *) arrived, new_mode; /* In this tick. */
+    struct buffer list_changes[DIALECTS_MAX];
+};
+
+struct fill_task;
+
+struct realm {
+    struct realm_config config;
+    struct jobs *jobs;
+    struct worker *workers;
+    unsigned worker_count;
+    uint64_t tick;
+    uint64_t day_offset;
+    uint32_t skipped;
+    struct vec3 spawn;
+
+    struct terrain terrain;
+    struct map shards;
+    VEC(struct shard *) awake, posting;
+    VEC(struct slice) slices; /* Those past `slice_count` only keep their buffers. */
+    uint32_t slice_count;
+    struct mailbox mailbox;
+    VEC(struct fill_task *) fills;
+
+    struct roster roster;
+    /* By slot. A leaving player keeps its slot for one more tick, so there are more slots than players. */
+    uint32_t slot_count;
+    struct player **slots;
+    struct place *places;
+    struct feed *feeds[DIALECTS_MAX];
+
+    const struct dialect *dialects[DIALECTS_MAX];
+    VEC(const struct dialect *) spoken; /* By anyone since the start. */
+    struct buffer broadcast[DIALECTS_MAX];
+    struct chunk_offset *spiral;
+
+    pthread_mutex_t catalogue_lock;
+    /* The lock guards `joining` and `closed`, which net threads use too. */
+    pthread_mutex_t join_lock;
+    VEC(struct link *) joining;
+    bool closed;
+    _Atomic uint32_t online;
+};
+
+static inline void realm_notify(const struct realm *realm, struct notice notice)
+{
+    realm->config.notify(realm->config.context, &notice);
+}
+
+/* Any thread. */
+MUST_USE bool realm_make_item(struct realm *realm, const struct item_draft *draft, struct item_stack *stack);

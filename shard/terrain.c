@@ -1,0 +1,157 @@
+#include "bulletin.h"
+#include "state.h"
+
+enum {
+    IDLE_TICKS = 5 * TICKS_PER_SECOND,
+    /* Edited chunks cannot be unloaded, so their number is what bounds the world's memory. */
+    EDITED_PLOTS_MAX = 1 << 16,
+};
+
+struct plot *plot_find(const struct realm *realm, struct chunk_pos pos)
+{
+    return map_get(&realm->terrain.plots, chunk_pos_key(pos));
+}
+
+bool terrain_get(const struct realm *realm, struct block_pos pos, block_state *state)
+{
+    const struct plot *plot = plot_find(realm, chunk_pos_of(pos));
+    if (!plot || !plot->blocks) return false;
+    *state = chunk_get(plot->blocks, pos);
+    return true;
+}
+
+bool plot_accepts_edits(const struct realm *realm, const struct plot *plot)
+{
+    return plot && plot->blocks && (plot->edited || realm->terrain.edited_count < EDITED_PLOTS_MAX);
+}
+
+void plot_drop_packets(struct plot *plot)
+{
+    for (unsigned i = 0; i < DIALECTS_MAX; i++)
+        if (plot->packets[i].bytes) buffer_free(&plot->packets[i]);
+}
+
+void plot_set_block(struct plot *plot, struct block_pos pos, block_state state)
+{
+    block_state before = chunk_set(plot->blocks, pos, state);
+    if (before == state) return;
+    struct bulletin *bulletin = bulletin_of(plot);
+    bulletin->light_affected |= light_affected(before, state);
+    VEC_PUSH(&bulletin->changes, (struct block_change){ pos, state });
+    plot->version++;
+}
+
+static void spoil_light_around(struct realm *realm, struct chunk_pos centre)
+{
+    for (int i = 0; i < 9; i++) {
+        struct plot *plot =
+            plot_find(realm, (struct chunk_pos){ centre.x + i % 3 - 1, centre.z + i / 3 - 1 });
+        if (!plot || !(plot->light || plot->in_background)) continue;
+        plot->light_stale = true;
+        plot_drop_packets(plot);
+        if (!plot->listed_unlit) VEC_PUSH(&realm->terrain.unlit, plot);
+        plot->listed_unlit = true;
+    }
+}
+
+void terrain_note_edits(struct realm *realm)
+{
+    VEC_EACH (shard, &realm->awake) {
+        VEC_EACH (posting, &(*shard)->posting) {
+            struct plot *plot = *posting;
+            if (!plot->bulletin->changes.count) continue;
+            realm->terrain.edited_count += !plot->edited;
+            plot->edited = true;
+            plot_drop_packets(plot);
+            if (plot->bulletin->light_affected) spoil_light_around(realm, plot->pos);
+        }
+    }
+}
+
+struct plot *terrain_hold(struct realm *realm, struct chunk_pos pos)
+{
+    struct plot *plot = plot_find(realm, pos);
+    if (!plot) {
+        plot = mem_zeroed(1, sizeof *plot);
+        plot->pos = pos;
+        plot->shard = shard_add_plot(realm, pos);
+        map_put(&realm->terrain.plots, chunk_pos_key(pos), plot);
+    }
+    plot->holds++;
+    return plot;
+}
+
+void terrain_release(struct realm *realm, struct plot *plot)
+{
+    ASSERT(plot->holds > 0);
+    if (--plot->holds > 0) return;
+    plot->idle_since = realm->tick;
+    if (!plot->listed_idle) VEC_PUSH(&realm->terrain.idle, plot);
+    plot->listed_idle = true;
+}
+
+void terrain_move_holds(struct realm *realm, struct chunk_pos from, int32_t from_radius, struct chunk_pos to,
+                        int32_t to_radius)
+{
+    struct chunk_pos at;
+    for (at.z = to.z - to_radius; at.z <= to.z + to_radius; at.z++)
+        for (at.x = to.x - to_radius; at.x <= to.x + to_radius; at.x++)
+            if (chunk_distance(at, from) > from_radius) terrain_hold(realm, at);
+    for (at.z = from.z - from_radius; at.z <= from.z + from_radius; at.z++)
+        for (at.x = from.x - from_radius; at.x <= from.x + from_radius; at.x++)
+            if (chunk_distance(at, to) > to_radius) terrain_release(realm, plot_find(realm, at));
+}
+
+static void drop_derived(struct plot *plot)
+{
+    plot_drop_packets(plot);
+    light_free(plot->light);
+    plot->light = NULL;
+    VEC_FREE(&plot->residents);
+}
+
+static void plot_free(struct realm *realm, struct plot *plot)
+{
+    drop_derived(plot);
+    chunk_free(plot->blocks);
+    shard_remove_plot(realm, plot->shard);
+    mem_free(plot);
+}
+
+static bool may_unload(const struct realm *realm, const struct plot *plot)
+{
+    /* One that never got its blocks is not worth keeping, and a fast traveller leaves many. */
+    uint64_t patience = plot->blocks ? IDLE_TICKS : 1;
+    return realm->tick - plot->idle_since > patience && !plot->listed_unlit;
+}
+
+void terrain_unload_idle(struct realm *realm)
+{
+    struct terrain *terrain = &realm->terrain;
+    for (uint32_t i = terrain->idle.count; i-- > 0;) {
+        struct plot *plot = terrain->idle.items[i];
+        if (!plot->holds && !may_unload(realm, plot)) continue;
+        plot->listed_idle = false;
+        VEC_SWAP_REMOVE(&terrain->idle, i);
+        if (plot->holds) continue;
+        if (plot->edited) {
+            drop_derived(plot);
+        } else {
+            map_remove(&terrain->plots, chunk_pos_key(plot->pos));
+            plot_free(realm, plot);
+        }
+    }
+}
+
+void terrain_free(struct realm *realm)
+{
+    struct terrain *terrain = &realm->terrain;
+    uint32_t cursor = 0;
+    for (struct plot *plot; (plot = map_next(&terrain->plots, &cursor));) plot_free(realm, plot);
+    map_free(&terrain->plots);
+    generator_free(terrain->generator);
+    VEC_FREE(&terrain->idle);
+    VEC_FREE(&terrain->wanted);
+    VEC_FREE(&terrain->unlit);
+    VEC_FREE(&terrain->encode_in_tick);
+}

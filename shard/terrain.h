@@ -1,0 +1,78 @@
+/* The chunks in memory. A plot is the realm's record of one: it exists while something holds it, and its
+ * blocks, light and packets are made in the background when somebody wants them. */
+#pragma once
+
+#include "shard.h"
+#include "shardstone/map.h"
+
+struct bulletin;
+struct worker;
+
+struct plot {
+    struct chunk_pos pos;
+    struct shard *shard;
+    struct chunk *blocks; /* NULL until generated. */
+    struct bulletin *bulletin;
+    VEC(uint32_t) residents; /* Slots of the players who stood here after the last hand-off. */
+
+    uint32_t holds;
+    uint64_t idle_since;
+    bool listed_idle;
+    bool edited; /* Its blocks exist nowhere else, so they stay. */
+
+    bool in_background; /* A job is making something for it. */
+    bool listed_wanted, listed_unlit;
+    uint8_t wanted_dialects;
+    uint16_t urgency; /* Lower is sooner. */
+
+    uint32_t version; /* Counts changes to its blocks. */
+    struct chunk_light *light;
+    bool light_stale;
+    uint64_t relit_at;
+    uint32_t unsent_light[LIGHT_KINDS];  /* Sections that changed since viewers were last told. */
+    struct buffer packets[DIALECTS_MAX]; /* Empty when out of date. */
+};
+
+/* A viewer's wish for a plot's packet. */
+struct want {
+    struct plot *plot;
+    uint16_t urgency;
+    uint8_t dialects;
+};
+
+struct terrain {
+    struct map plots;
+    struct generator *generator;
+    VEC(struct plot *) idle, wanted, unlit;
+    VEC(struct want) encode_in_tick; /* They change faster than the background can encode them. */
+    uint32_t jobs_under_way, edited_count;
+};
+
+struct plot *plot_find(const struct realm *realm, struct chunk_pos pos);
+/* False where no chunk is loaded. */
+bool terrain_get(const struct realm *realm, struct block_pos pos, block_state *state);
+
+/* For the plot's owner in Apply, or a serial step. */
+
+bool plot_accepts_edits(const struct realm *realm, const struct plot *plot);
+void plot_set_block(struct plot *plot, struct block_pos pos, block_state state);
+
+/* For serial steps. */
+
+struct plot *terrain_hold(struct realm *realm, struct chunk_pos pos);
+void terrain_release(struct realm *realm, struct plot *plot);
+/* Moves a square of holds. A radius of -1 is no square. */
+void terrain_move_holds(struct realm *realm, struct chunk_pos from, int32_t from_radius, struct chunk_pos to,
+                        int32_t to_radius);
+void plot_drop_packets(struct plot *plot);
+/* Takes account of the changes of this tick. */
+void terrain_note_edits(struct realm *realm);
+void terrain_unload_idle(struct realm *realm);
+void terrain_free(struct realm *realm);
+
+/* Without dialects it asks for the blocks alone. A wish lasts for one tick. */
+void terrain_want(struct realm *realm, struct want want);
+void terrain_start_jobs(struct realm *realm);
+void terrain_install_results(struct realm *realm);
+/* In Publish. */
+void terrain_encode(const struct realm *realm, const struct want *want);

@@ -1,0 +1,144 @@
+#include "absent.h"
+#include "bulletin.h"
+#include "phases.h"
+
+static void cut_slices(struct realm *realm)
+{
+    realm->slice_count = 0;
+    VEC_EACH (awake, &realm->awake) {
+        struct shard *shard = *awake;
+        for (uint32_t first = 0; first < shard->players.count; first += SLICE_PLAYERS) {
+            if (realm->slice_count == realm->slices.count) VEC_PUSH(&realm->slices, (struct slice){ 0 });
+            struct slice *slice = &realm->slices.items[realm->slice_count++];
+            slice->players = shard->players.items + first;
+            slice->count = MIN(shard->players.count - first, SLICE_PLAYERS);
+            slice->home = shard->home + first / SLICE_PLAYERS;
+        }
+    }
+}
+
+static uint32_t slice_home(void *context, uint32_t index)
+{
+    const struct realm *realm = context;
+    return index < realm->slice_count ? realm->slices.items[index].home : index;
+}
+
+static uint32_t shard_home(void *context, uint32_t index)
+{
+    const struct realm *realm = context;
+    return realm->awake.items[index]->home;
+}
+
+static void take_turns(struct realm *realm, uint32_t index, unsigned worker, void (*phase)(struct turn *turn))
+{
+    const struct slice *slice = &realm->slices.items[index];
+    for (uint32_t i = 0; i < slice->count; i++) {
+        struct turn turn = turn_begin(realm, &realm->workers[worker], slice->players[i]);
+        if (turn.player->stage != STAGE_LEAVING) phase(&turn);
+    }
+}
+
+static void act_job(void *context, uint32_t index, unsigned worker)
+{
+    take_turns(context, index, worker, act);
+}
+
+static void apply_job(void *context, uint32_t index, unsigned worker)
+{
+    struct realm *realm = context;
+    apply_shard(realm, &realm->workers[worker], realm->awake.items[index]);
+}
+
+static void settle_job(void *context, uint32_t index, unsigned worker)
+{
+    take_turns(context, index, worker, settle);
+}
+
+/* One batch of three sorts of job: slices' feeds, then shards' bulletins, then chunks. */
+static void encode_job(void *context, uint32_t index, unsigned worker)
+{
+    struct realm *realm = context;
+    uint32_t shard = index - realm->slice_count, chunk = shard - realm->posting.count;
+    (void)worker;
+    if (index < realm->slice_count)
+        feeds_encode(realm, &realm->slices.items[index]);
+    else if (shard < realm->posting.count)
+        bulletins_encode(realm, realm->posting.items[shard]);
+    else
+        terrain_encode(realm, &realm->terrain.encode_in_tick.items[chunk]);
+}
+
+static void wake_outlets(struct worker *worker)
+{
+    VEC_EACH (outlet, &worker->outlets) (*outlet)->wake(*outlet);
+    worker->outlets.count = 0;
+}
+
+static void gather_job(void *context, uint32_t index, unsigned worker)
+{
+    struct realm *realm = context;
+    const struct slice *slice = &realm->slices.items[index];
+    for (uint32_t i = 0; i < slice->count; i++)
+        view_publish(realm, &realm->workers[worker], slice->players[i]);
+    /* With cores to spare, sending overlaps the gathering. On one it would only interrupt it. */
+    if (realm->worker_count > 1) wake_outlets(&realm->workers[worker]);
+}
+
+static void publish(struct realm *realm)
+{
+    cut_slices(realm);
+    realm->posting.count = 0;
+    VEC_EACH (shard, &realm->awake)
+        if ((*shard)->posting.count) VEC_PUSH(&realm->posting, *shard);
+    uint32_t encodings = realm->slice_count + realm->posting.count + realm->terrain.encode_in_tick.count;
+    jobs_run(realm->jobs, &(struct job_batch){ encode_job, slice_home, realm, encodings });
+    jobs_run(realm->jobs, &(struct job_batch){ gather_job, slice_home, realm, realm->slice_count });
+    wake_outlets(&realm->workers[0]);
+    for (unsigned i = 0; i < DIALECTS_MAX; i++) realm->broadcast[i].length = 0;
+    bulletins_clear(realm);
+}
+
+static void sweep_item_catalogue(struct realm *realm)
+{
+    if (!item_catalogue_crowded()) return;
+    VEC_EACH (each, &realm->roster.players) {
+        const struct player *player = *each;
+        for (unsigned i = 0; i < INVENTORY_SLOTS; i++) {
+            item_catalogue_mark(player->avatar.inventory.slots[i]);
+            item_catalogue_mark(player->view.slots[i]);
+        }
+        for (unsigned i = 0; i < EQUIPMENT_COUNT; i++) item_catalogue_mark(player->portrait.equipment[i]);
+    }
+    absent_mark_items(&realm->roster);
+    item_catalogue_sweep();
+}
+
+void realm_tick(struct realm *realm, uint32_t skipped)
+{
+    realm->tick++;
+    realm->skipped = skipped;
+    roster_admit(realm);
+    fills_post(realm);
+
+    cut_slices(realm);
+    jobs_run(realm->jobs, &(struct job_batch){ act_job, slice_home, realm, realm->slice_count });
+    mail_deliver(realm);
+
+    jobs_run(realm->jobs, &(struct job_batch){ apply_job, shard_home, realm, realm->awake.count });
+    apply_realm_mail(realm);
+    terrain_note_edits(realm);
+
+    jobs_run(realm->jobs, &(struct job_batch){ settle_job, slice_home, realm, realm->slice_count });
+    roster_attend(realm);
+    fills_finish(realm);
+    terrain_install_results(realm);
+    tab_list_prepare(realm);
+
+    publish(realm);
+
+    terrain_start_jobs(realm);
+    roster_sweep(realm);
+    shards_rest(realm);
+    terrain_unload_idle(realm);
+    sweep_item_catalogue(realm);
+}

@@ -1,0 +1,99 @@
+#include "state.h"
+
+void view_init(struct view *view, const struct realm *realm)
+{
+    enum { FIRST_CHUNKS_PER_TICK = 9 };
+    size_t side = 2 * realm->config.view_distance + 1;
+    view->chunks =
+        (struct chunk_view){ .radius = -1, .per_tick = FIRST_CHUNKS_PER_TICK, .batches_allowed = 1 };
+    view->chunks.held = mem_zeroed(side * side / 64 + 1, sizeof(uint64_t));
+    view->cracks = mem_zeroed(realm->slot_count / 64 + 1, sizeof(uint64_t));
+    view->effect_range = INFINITY;
+    view->dig_attributes = mining_attributes(&(struct avatar){ 0 });
+}
+
+void view_free(struct view *view)
+{
+    mem_free(view->chunks.held);
+    mem_free(view->cracks);
+    VEC_FREE(&view->sightings);
+}
+
+/* The position follows the ground under it, so that the player never lands in unloaded terrain. */
+static void show_terrain(const struct viewing *viewing)
+{
+    struct player *player = viewing->player;
+    view_follow_centre(viewing);
+    view_bulletins(viewing);
+    if (player->teleport != TELEPORT_AWAITS_CHUNKS) {
+        view_send_chunks(viewing);
+        return;
+    }
+    if (!view_send_nearest_chunks(viewing)) return;
+    show(viewing, .kind = EVENT_TELEPORT,
+         .teleport = { player->teleport_id, player->avatar.position, player->avatar.rotation });
+    player->teleport = TELEPORT_AWAITS_CONFIRMATION;
+    if (player->arrived_at) return;
+    player->arrived_at = viewing->realm->tick;
+    player->inventory_disputed = true;
+    show(viewing, .kind = EVENT_HEALTH, .health = 20);
+}
+
+/* The acknowledgement comes last: it makes the client fall back on the last state that we sent. */
+static void answer_predictions(const struct viewing *viewing)
+{
+    struct player *player = viewing->player;
+    VEC_EACH (pos, &player->corrections) {
+        struct block_change truth = { .pos = *pos };
+        if (block_pos_in_world(*pos) &&
+            view_holds_chunk(viewing->realm, &viewing->view->chunks, chunk_pos_of(*pos)) &&
+            terrain_get(viewing->realm, *pos, &truth.state))
+            show(viewing, .kind = EVENT_BLOCKS, .blocks = { &truth, 1 });
+    }
+    player->corrections.count = 0;
+    if (player->sequence >= 0) show(viewing, .kind = EVENT_ACKNOWLEDGE, .number = (uint32_t)player->sequence);
+    player->sequence = -1;
+}
+
+static void gather(const struct viewing *viewing)
+{
+    const struct realm *realm = viewing->realm;
+    struct player *player = viewing->player;
+    player->view.congested =
+        atomic_load_explicit(&player->link->queued_bytes, memory_order_relaxed) > LINK_CONGESTED_BYTES;
+    show_terrain(viewing);
+    answer_predictions(viewing);
+    if (player->arrived_at) view_self(viewing);
+    if (player->stage == STAGE_READY) {
+        const struct buffer *broadcast = &realm->broadcast[viewing->dialect->index];
+        view_players(viewing);
+        buffer_append(viewing->out, broadcast->bytes, broadcast->length);
+    }
+    if ((realm->tick + player->id) % TICKS_PER_SECOND == 0)
+        show(viewing, .kind = EVENT_TIME, .time = realm_time(realm));
+}
+
+static void note_outlet(struct worker *worker, struct outlet *outlet)
+{
+    VEC_EACH (noted, &worker->outlets)
+        if (*noted == outlet) return;
+    VEC_PUSH(&worker->outlets, outlet);
+}
+
+void view_publish(const struct realm *realm, struct worker *worker, struct player *player)
+{
+    struct viewing viewing = { realm, worker, player, &player->view, player->dialect, &worker->out };
+    bool last = player->stage == STAGE_LEAVING;
+    worker->out.length = 0;
+    if (player->told.length) {
+        buffer_append(&worker->out, player->told.bytes, player->told.length);
+        buffer_free(&player->told);
+    }
+    if (last)
+        show(&viewing, .kind = EVENT_KICK, .message.text = player->leave_reason);
+    else
+        gather(&viewing);
+    if (!worker->out.length && !last) return;
+    note_outlet(worker, player->link->outlet);
+    link_send(player->link, worker->out.bytes, worker->out.length, last);
+}

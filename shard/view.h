@@ -1,0 +1,90 @@
+/* What one client has been told, and Publish's work of bringing that up to date. A viewer's job reads the
+ * whole realm and writes only its own view. */
+#pragma once
+
+#include "feed.h"
+#include "shardstone/mining.h"
+
+struct worker;
+
+struct chunk_view {
+    struct chunk_pos centre;
+    int32_t radius;  /* -1 before the first chunk. */
+    uint64_t *held;  /* Bit per chunk of a window that wraps around; see window_bit. */
+    uint32_t cursor; /* Everything before this in realm.spiral is held. */
+    bool complete;
+    float per_tick, quota;
+    uint8_t batches_unanswered, batches_allowed;
+};
+
+/* Another player that the viewer is shown. */
+struct sighting {
+    uint32_t slot;
+    uint8_t tier;
+    bool demoting; /* It goes to the far tier once the bases are in step. */
+};
+
+struct view {
+    struct chunk_view chunks;
+    VEC(struct sighting) sightings;
+    bool rank_now;
+    bool lists_all; /* Else its tab list holds itself and those in sight. */
+    bool congested;
+
+    float effect_range; /* Shrinks while there are more effects than one viewer gets. */
+    uint64_t *cracks;   /* Bit per slot whose crack it shows. */
+    uint32_t crack_count;
+
+    struct item_stack slots[INVENTORY_SLOTS];
+    uint32_t revision;
+    struct dig_attributes dig_attributes;
+    struct appearance appearance;
+};
+
+struct chunk_offset {
+    int8_t x, z;
+};
+
+/* One viewer's job. */
+struct viewing {
+    const struct realm *realm;
+    struct worker *worker;
+    struct player *player;
+    struct view *view;
+    const struct dialect *dialect;
+    struct buffer *out;
+};
+
+#define show(viewing, ...) emit((viewing)->dialect, (viewing)->out, __VA_ARGS__)
+
+void view_init(struct view *view, const struct realm *realm);
+void view_free(struct view *view);
+/* Gathers the tick's bytes for one player and sends them. */
+void view_publish(const struct realm *realm, struct worker *worker, struct player *player);
+
+/* Every offset within `radius`, the nearest first. */
+struct chunk_offset *view_make_spiral(int32_t radius);
+bool view_holds_chunk(const struct realm *realm, const struct chunk_view *view, struct chunk_pos pos);
+void view_chunks_received(struct chunk_view *view, float chunks_per_tick);
+void view_follow_centre(const struct viewing *viewing);
+/* The 3 x 3 around the player, as one batch and whatever the pace. True once they are held. */
+bool view_send_nearest_chunks(const struct viewing *viewing);
+void view_send_chunks(const struct viewing *viewing);
+
+void view_bulletins(const struct viewing *viewing);
+void view_self(const struct viewing *viewing);
+void view_players(const struct viewing *viewing);
+
+struct place;
+
+bool view_covers(const struct viewing *viewing, struct place place);
+
+/* A player that may be shown. Ranking orders them by `score`. */
+struct candidate {
+    float score;
+    uint32_t slot;
+};
+
+/* Leaves the best `limit` in worker.candidates, the nearest `near_count` first. Players whose slot is marked
+ * in worker.marks are in sight already, and keep their place against slightly nearer ones. */
+void view_rank(const struct viewing *viewing, uint32_t limit, uint32_t near_count);
