@@ -147,7 +147,7 @@ static void fill_lanes(struct jobs *jobs, const struct job_batch *batch)
 
 void jobs_run(struct jobs *jobs, const struct job_batch *batch)
 {
-    if (batch->count <= 1 || jobs->worker_count == 1) {
+    if (batch->count <= 1 || jobs->worker_count <= 1) {
         for (uint32_t i = 0; i < batch->count; i++) batch->run(batch->context, i, 0);
         return;
     }

@@ -2,10 +2,15 @@
 #include "phases.h"
 #include "spawn.h"
 
+/* Enough to keep a worker busy for a tick, and few enough that an urgent wish is not stuck behind them. */
+enum { CHUNK_JOBS_PER_WORKER = 256 };
+
 struct realm *realm_create(const struct realm_config *config, struct jobs *jobs)
 {
     struct realm *realm = mem_aligned(1, sizeof *realm);
     realm->config = *config;
+    if (!config->chunk_jobs_max)
+        realm->config.chunk_jobs_max = CHUNK_JOBS_PER_WORKER * jobs_worker_count(jobs);
     realm->jobs = jobs;
     realm->slot_count = config->max_players + ADMISSIONS_PER_TICK;
     realm->slots = mem_zeroed(realm->slot_count, sizeof *realm->slots);

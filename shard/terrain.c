@@ -54,18 +54,30 @@ static void spoil_light_around(struct realm *realm, struct chunk_pos centre)
     }
 }
 
+static int compare_place(const void *left, const void *right)
+{
+    const struct plot *a = *(struct plot *const *)left, *b = *(struct plot *const *)right;
+    return COMPARE(chunk_pos_key(a->pos), chunk_pos_key(b->pos));
+}
+
 void terrain_note_edits(struct realm *realm)
 {
+    struct terrain *terrain = &realm->terrain;
+    uint32_t queued = terrain->unlit.count;
     VEC_EACH (shard, &realm->awake) {
         VEC_EACH (posting, &(*shard)->posting) {
             struct plot *plot = *posting;
             if (!plot->bulletin->changes.count) continue;
-            realm->terrain.edited_count += !plot->edited;
+            terrain->edited_count += !plot->edited;
             plot->edited = true;
             plot_drop_packets(plot);
             if (plot->bulletin->light_affected) spoil_light_around(realm, plot->pos);
         }
     }
+    /* The order of the shards must not decide which chunk is ready first. */
+    if (terrain->unlit.count > queued)
+        qsort(terrain->unlit.items + queued, terrain->unlit.count - queued, sizeof(struct plot *),
+              compare_place);
 }
 
 struct plot *terrain_hold(struct realm *realm, struct chunk_pos pos)

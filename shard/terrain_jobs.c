@@ -3,8 +3,6 @@
 #include "state.h"
 
 enum {
-    /* Enough to keep the workers busy for a tick, and few enough that an urgent wish is not stuck behind. */
-    JOBS_PER_WORKER = 256,
     /* Clients relight their own copy after a change, so ours may lag when the whole world is being dug. */
     RELIGHTS_PER_TICK = 6,
     RELIGHT_INTERVAL_TICKS = 10,
@@ -35,7 +33,7 @@ static void encode_chunk(const struct dialect *dialect, struct buffer *packet, c
                          const struct chunk_light *light)
 {
     struct buffer out = { 0 };
-    emit(dialect, &out, .kind = EVENT_CHUNK, .chunk = { blocks, light });
+    emit(dialect, &out, .kind = EVENT_CHUNK, .chunk = { .blocks = blocks, .light = light });
     /* The encoder's buffer was sized for the uncompressed packet. */
     *packet = (struct buffer){ mem_copy(out.bytes, out.length), out.length, out.length };
     buffer_free(&out);
@@ -133,7 +131,7 @@ static void serve_wishes(struct realm *realm)
     VEC_EACH (wanted, &terrain->wanted) {
         struct plot *plot = *wanted, *around[9];
         plot->listed_wanted = false;
-        if (terrain->jobs_under_way >= JOBS_PER_WORKER * realm->worker_count) continue;
+        if (terrain->jobs_under_way >= realm->config.chunk_jobs_max) continue;
         start_generating(realm, plot);
         if (plot->wanted_dialects && find_neighbours(realm, plot, around))
             start_rendering(realm, around, plot->wanted_dialects);

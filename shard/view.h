@@ -33,7 +33,6 @@ struct view {
 
     float effect_range; /* Shrinks while there are more effects than one viewer gets. */
     uint64_t *cracks;   /* Bit per slot whose crack it shows. */
-    uint32_t crack_count;
 
     struct item_stack slots[INVENTORY_SLOTS];
     uint32_t revision;
@@ -71,6 +70,8 @@ void view_follow_centre(const struct viewing *viewing);
 bool view_send_nearest_chunks(const struct viewing *viewing);
 void view_send_chunks(const struct viewing *viewing);
 
+/* For chunks that the viewer has just lost, whose bulletins it no longer reads. */
+void view_clear_lost_cracks(const struct viewing *viewing);
 void view_bulletins(const struct viewing *viewing);
 void view_self(const struct viewing *viewing);
 void view_players(const struct viewing *viewing);

@@ -17,6 +17,20 @@ static void clear_crack(const struct viewing *viewing, const struct bulletin_edi
     buffer_append(viewing->out, edition->bytes.bytes + effect->start, effect->length);
 }
 
+void view_clear_lost_cracks(const struct viewing *viewing)
+{
+    const struct realm *realm = viewing->realm;
+    struct view *view = viewing->view;
+    for (uint32_t word = 0; word * 64 < realm->roster.slots_used; word++) {
+        for (uint64_t bits = view->cracks[word]; bits; bits &= bits - 1) {
+            const struct player *digger = realm->slots[word * 64 + (uint32_t)__builtin_ctzll(bits)];
+            if (view_holds_chunk(realm, &view->chunks, chunk_pos_of(digger->crack.pos))) continue;
+            bits_clear(view->cracks, digger->slot);
+            show(viewing, .kind = EVENT_CRACK, .entity = digger->id, .crack = { digger->crack.pos, CRACK_NONE });
+        }
+    }
+}
+
 /* Returns how many effects were in range. */
 static uint32_t show_effects(const struct viewing *viewing, const struct plot *plot, uint32_t seen)
 {

@@ -73,6 +73,7 @@ void view_follow_centre(const struct viewing *viewing)
     view->radius = radius;
     view->cursor = 0;
     view->complete = false;
+    view_clear_lost_cracks(viewing);
 }
 
 /* The next plot from `*cursor` on that is in view and not held, or NULL. */

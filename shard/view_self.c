@@ -15,7 +15,7 @@ static void show_inventory(const struct viewing *viewing)
     const struct item_stack *slots = player->avatar.inventory.slots;
     if (player->inventory_disputed)
         show(viewing, .kind = EVENT_WINDOW,
-             .window = { INVENTORY_WINDOW, next_revision(view), INVENTORY_SLOTS, slots });
+             .window = { INVENTORY_WINDOW, next_revision(view), INVENTORY_SLOTS, slots, { 0 } });
     for (uint32_t i = 0; i < INVENTORY_SLOTS && !player->inventory_disputed; i++)
         if (player->disputed_slots >> i & 1 || !item_equal(slots[i], view->slots[i]))
             show(viewing, .kind = EVENT_SLOT, .slot = { INVENTORY_WINDOW, next_revision(view), i, slots[i] });

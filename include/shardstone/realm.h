@@ -43,6 +43,8 @@ struct realm_config {
     enum game_mode game_mode;
     int32_t spawn_radius, shard_size;
     uint32_t max_players, view_distance, max_visible, tab_limit;
+    /* Background jobs under way at once. It decides when chunks arrive; 0 lets it follow the workers. */
+    uint32_t chunk_jobs_max;
     const struct syntax_node *commands;
     void (*notify)(void *context, const struct notice *notice);
     void *context;

@@ -1,0 +1,205 @@
+#include "sim.h"
+
+#include "../../shard/state.h"
+
+static void count_notice(void *context, const struct notice *notice)
+{
+    struct sim *sim = context;
+    sim->notices[notice->kind]++;
+    sim->notice_hash = hash_add(hash_add(sim->notice_hash, notice->kind), notice->player);
+    if (notice->kind == NOTICE_FILLED) sim->blocks_filled += notice->number;
+    if (notice->kind == NOTICE_CHAT) realm_broadcast(sim->realm, TONE_PLAIN, notice->text);
+}
+
+static void stay_asleep(struct outlet *outlet)
+{
+    (void)outlet;
+}
+
+struct sim *sim_create(unsigned workers, struct realm_config config)
+{
+    struct sim *sim = mem_aligned(1, sizeof *sim);
+    config.generator = GENERATOR_FLAT;
+    config.shard_size = config.shard_size ?: 8;
+    config.max_players = config.max_players ?: 1000;
+    config.view_distance = config.view_distance ?: 2;
+    config.max_visible = config.max_visible ?: 200;
+    config.tab_limit = config.tab_limit ?: 500;
+    config.chunk_jobs_max = 64;
+    config.notify = count_notice;
+    config.context = sim;
+    sim->outlet.wake = stay_asleep;
+    sim->jobs = jobs_create(workers);
+    sim->realm = realm_create(&config, sim->jobs);
+    return sim;
+}
+
+static void deliver(struct sim *sim)
+{
+    for (struct parcel *next = outlet_take(&sim->outlet); next;) {
+        struct parcel *parcel = next;
+        struct sim_client *client = parcel->link->connection;
+        next = parcel->next;
+        ASSERT(client->link);
+        client->link->queued_bytes = client->stalls ? LINK_CONGESTED_BYTES + 1 : 0;
+        sim_client_receive(client, parcel->bytes, parcel->length);
+        if (parcel->last) {
+            link_free(client->link);
+            client->link = NULL;
+        }
+        mem_free(parcel);
+    }
+}
+
+void sim_free(struct sim *sim)
+{
+    realm_close(sim->realm, "Over");
+    deliver(sim);
+    ASSERT(sim->notices[NOTICE_JOIN] == sim->notices[NOTICE_QUIT]);
+    realm_free(sim->realm);
+    jobs_free(sim->jobs);
+    VEC_EACH (client, &sim->clients) sim_client_free(*client);
+    VEC_FREE(&sim->clients);
+    mem_free(sim);
+}
+
+struct sim_client *sim_join(struct sim *sim, const char *name)
+{
+    struct sim_client *client = mem_zeroed(1, sizeof *client);
+    struct link *link = client->link = link_create();
+    ASSERT(strlen(name) < UUID_BYTES);
+    memcpy(client->name, name, strlen(name) + 1);
+    memcpy(link->profile.name, name, strlen(name) + 1);
+    memcpy(link->profile.uuid, name, strlen(name) + 1);
+    link->settings.view_distance = VIEW_DISTANCE_MAX;
+    link->dialect = &sim_dialect;
+    link->outlet = &sim->outlet;
+    link->connection = client;
+    VEC_PUSH(&sim->clients, client);
+    bool joined = realm_join(sim->realm, link);
+    ASSERT(joined);
+    return client;
+}
+
+static void await_teleport(struct sim *sim, struct sim_client *client)
+{
+    for (uint32_t before = client->teleports, ticks = 0; client->teleports == before; ticks++) {
+        ASSERT(ticks < 100);
+        sim_run(sim, 1);
+    }
+    sim_run(sim, 1);
+}
+
+struct sim_client *sim_join_at(struct sim *sim, const char *name, struct vec3 position)
+{
+    struct sim_client *client = sim_join(sim, name);
+    await_teleport(sim, client);
+    realm_teleport(sim->realm, client->id, position, (struct rotation){ 0 });
+    await_teleport(sim, client);
+    sim_move(client, position);
+    sim_run(sim, 1);
+    return client;
+}
+
+void sim_disconnect(struct sim_client *client)
+{
+    if (client->link) client->link->closed = true;
+}
+
+void sim_run(struct sim *sim, unsigned ticks)
+{
+    while (ticks--) {
+        realm_tick(sim->realm, 0);
+        jobs_drain(sim->jobs);
+        deliver(sim);
+        VEC_EACH (client, &sim->clients) (*client)->frame++;
+    }
+}
+
+bool sim_send(struct sim_client *client, struct input input)
+{
+    bool room = client->link && !client->link->closed && !input_queue_full(&client->link->inputs);
+    input.frame = client->frame;
+    if (room)
+        input_push(&client->link->inputs, &input);
+    else
+        mem_free(input.payload);
+    return room;
+}
+
+void sim_move(struct sim_client *client, struct vec3 to)
+{
+    struct move_input move = { to, { (float)(client->frame * 7 % 360), 0 }, true, true, true };
+    if (sim_send(client, (struct input){ .kind = INPUT_MOVE, .move = move })) client->position = to;
+}
+
+void sim_block_action(struct sim_client *client, enum input_kind kind, struct block_pos pos, enum face face)
+{
+    struct block_input block = { pos, client->sequence + 1, { 0.5F, 0.5F, 0.5F }, face, HAND_MAIN };
+    client->sequence += sim_send(client, (struct input){ .kind = kind, .block = block });
+}
+
+block_state sim_block(const struct sim *sim, struct block_pos pos)
+{
+    block_state state = 0;
+    bool loaded = terrain_get(sim->realm, pos, &state);
+    ASSERT(loaded);
+    return state;
+}
+
+static uint64_t hash_player(const struct player *player)
+{
+    const struct avatar *avatar = &player->avatar;
+    uint64_t hash = hash_bytes(player->id, &avatar->position, sizeof avatar->position);
+    for (unsigned i = 0; i < INVENTORY_SLOTS; i++) {
+        struct item_stack stack = avatar->inventory.slots[i];
+        hash = hash_add(hash_add(hash_add(hash, stack.item), stack.count), stack.damage);
+    }
+    return hash_add(hash, player->dig.debt_ticks);
+}
+
+uint64_t sim_hash(const struct sim *sim)
+{
+    uint64_t hash = sim->notice_hash;
+    uint32_t cursor = 0;
+    for (const struct plot *plot; (plot = map_next(&sim->realm->terrain.plots, &cursor));)
+        if (plot->edited) hash += hash_add(chunk_hash(plot->blocks), chunk_pos_key(plot->pos));
+    VEC_EACH (player, &sim->realm->roster.players) hash = hash_add(hash, hash_player(*player));
+    return hash;
+}
+
+static void check_chunks(const struct sim *sim, const struct sim_client *client, const struct player *player)
+{
+    int32_t radius = player->view_radius;
+    ASSERT(client->chunks.count == (uint32_t)((2 * radius + 1) * (2 * radius + 1)));
+    for (int32_t z = player->plot->pos.z - radius; z <= player->plot->pos.z + radius; z++) {
+        for (int32_t x = player->plot->pos.x - radius; x <= player->plot->pos.x + radius; x++) {
+            const struct plot *plot = plot_find(sim->realm, (struct chunk_pos){ x, z });
+            const uint16_t *blocks = map_get(&client->chunks, chunk_pos_key(plot->pos));
+            ASSERT(blocks);
+            for (int32_t i = 0; plot->edited && i < SIM_LAYERS * CHUNK_COLUMNS; i++)
+                ASSERT(blocks[i] ==
+                       chunk_get(plot->blocks, (struct block_pos){ i, SIM_LOW_Y + (i >> 8), i >> 4 }));
+        }
+    }
+}
+
+void sim_check_view(const struct sim *sim, const struct sim_client *client)
+{
+    const struct player *player = map_get(&sim->realm->roster.by_id, client->id);
+    ASSERT(player &&
+           player->shard == shard_find(sim->realm, chunk_pos_of(block_pos_at(player->avatar.position))));
+    check_chunks(sim, client, player);
+    for (unsigned i = 0; i < INVENTORY_SLOTS; i++)
+        ASSERT(item_equal(client->slots[i], player->avatar.inventory.slots[i]));
+    ASSERT(client->acknowledged == client->sequence);
+
+    uint32_t cursor = 0;
+    for (const struct sim_entity *seen; (seen = map_next(&client->entities, &cursor));) {
+        const struct player *other = map_get(&sim->realm->roster.by_id, seen->id);
+        ASSERT(other && seen->held == inventory_held(&other->avatar.inventory).item);
+        ASSERT(seen->appearance.sneaking == other->avatar.sneaking);
+        ASSERT(fabs((double)seen->placement.x - other->avatar.position.x * PLACEMENT_UNITS_PER_BLOCK) <= 0.5);
+        ASSERT(fabs((double)seen->placement.z - other->avatar.position.z * PLACEMENT_UNITS_PER_BLOCK) <= 0.5);
+    }
+}

@@ -1,0 +1,68 @@
+/* A realm without sockets or a clock. Its clients keep a model of what they were told, and abort on anything
+ * that a real client would choke on. */
+#pragma once
+
+#include "shardstone/map.h"
+#include "shardstone/realm.h"
+
+/* Clients model the blocks from this height up, in the flat world. */
+enum { SIM_LOW_Y = 56, SIM_LAYERS = 16, SIM_GROUND_Y = 63 };
+
+struct sim_entity {
+    uint32_t id;
+    struct placement placement;
+    struct appearance appearance;
+    item_id held;
+    uint32_t moves, swings;
+};
+
+struct sim_client {
+    struct link *link; /* NULL once the realm has let go. */
+    char name[NAME_BYTES];
+    uint32_t id, frame;
+    int32_t sequence, acknowledged;
+    struct vec3 position;
+    bool arrived;
+    bool stalls;        /* It takes its parcels, but they count as unsent. */
+    bool stays_loading; /* It never says that it has loaded. */
+    uint32_t teleports, destructions, messages;
+    struct map chunks, entities, listed, cracks;
+    struct item_stack slots[INVENTORY_SLOTS];
+};
+
+struct sim {
+    struct jobs *jobs;
+    struct realm *realm;
+    struct outlet outlet;
+    VEC(struct sim_client *) clients;
+    uint32_t notices[NOTICE_FILLED + 1];
+    uint64_t notice_hash;
+    uint32_t blocks_filled;
+};
+
+/* Zero fields get small defaults; the generator is always flat. */
+struct sim *sim_create(unsigned workers, struct realm_config config);
+void sim_free(struct sim *sim);
+struct sim_client *sim_join(struct sim *sim, const char *name);
+/* Joins, waits until the client is ready, and puts it at `position`. */
+struct sim_client *sim_join_at(struct sim *sim, const char *name, struct vec3 position);
+void sim_disconnect(struct sim_client *client);
+/* Every background job finishes between two ticks, so chunks arrive alike in every run. */
+void sim_run(struct sim *sim, unsigned ticks);
+
+/* False when the queue is full or the client has gone. */
+bool sim_send(struct sim_client *client, struct input input);
+void sim_move(struct sim_client *client, struct vec3 to);
+void sim_block_action(struct sim_client *client, enum input_kind kind, struct block_pos pos, enum face face);
+
+/* The server's block. It must be loaded. */
+block_state sim_block(const struct sim *sim, struct block_pos pos);
+/* Of the edited chunks, the players and the notices. */
+uint64_t sim_hash(const struct sim *sim);
+/* Aborts unless the client's blocks, inventory and positions of others equal the server's. */
+void sim_check_view(const struct sim *sim, const struct sim_client *client);
+
+/* Between the simulation's own files. */
+extern const struct dialect sim_dialect;
+void sim_client_receive(struct sim_client *client, const uint8_t *bytes, size_t length);
+void sim_client_free(struct sim_client *client);

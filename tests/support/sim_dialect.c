@@ -1,0 +1,59 @@
+/* A dialect that writes events down as they are, one for each thing, with nothing left behind a pointer. */
+#include "sim_record.h"
+
+static void put(struct buffer *out, struct sim_record record, const void *extra, size_t extra_length)
+{
+    record.extra_length = (uint32_t)extra_length;
+    buffer_append(out, &record, sizeof record);
+    buffer_append(out, extra, extra_length);
+}
+
+static void put_chunk(struct buffer *out, const struct chunk *chunk)
+{
+    uint16_t blocks[SIM_LAYERS * CHUNK_COLUMNS];
+    for (int32_t i = 0; i < SIM_LAYERS * CHUNK_COLUMNS; i++)
+        blocks[i] = (uint16_t)chunk_get(chunk, (struct block_pos){ i, SIM_LOW_Y + (i >> 8), i >> 4 });
+    put(out, (struct sim_record){ .event = { .kind = EVENT_CHUNK, .chunk_pos = chunk->pos } }, blocks,
+        sizeof blocks);
+}
+
+static uint64_t key_of(const struct profile *profile)
+{
+    return hash_bytes(0, profile->uuid, UUID_BYTES);
+}
+
+static void encode(const struct dialect *dialect, struct buffer *out, const struct event *event)
+{
+    struct sim_record record = { .event = *event };
+    (void)dialect;
+    switch (event->kind) {
+    case EVENT_CHUNK: put_chunk(out, event->chunk.blocks); break;
+    case EVENT_BLOCKS:
+        put(out, record, event->blocks.changes, event->blocks.count * sizeof *event->blocks.changes);
+        break;
+    case EVENT_WINDOW:
+        put(out, record, event->window.slots, event->window.count * sizeof *event->window.slots);
+        break;
+    case EVENT_VANISH: put(out, record, event->entities.ids, event->entities.count * sizeof(uint32_t)); break;
+    case EVENT_EQUIPMENT: put(out, record, event->equipment.stacks, sizeof(struct item_stack)); break;
+    case EVENT_MOVE:
+        put(out, record, (struct placement[]){ *event->move.from, *event->move.to },
+            2 * sizeof(struct placement));
+        break;
+    case EVENT_PLAYER_APPEAR:
+        record.profile_key = key_of(event->appear.profile);
+        put(out, record, event->appear.placement, sizeof(struct placement));
+        break;
+    case EVENT_LIST_ADD:
+    case EVENT_LIST_MODE:
+    case EVENT_LIST_REMOVE:
+        for (uint32_t i = 0; i < event->list.count; i++) {
+            record.profile_key = key_of(event->list.entries[i].profile);
+            put(out, record, NULL, 0);
+        }
+        break;
+    default: put(out, record, NULL, 0);
+    }
+}
+
+const struct dialect sim_dialect = { .encode = encode };

@@ -1,0 +1,161 @@
+/* The same inputs give the same world, whatever the workers and shards. Give a seed to replay it alone. */
+#include "../support/sim.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+/* More than a slice of players, packed around the corner where four shards of any size meet. */
+enum { PLAYERS = 150, TICKS = 300, FIELD = 14, SEEDS = 2 };
+
+struct bot {
+    struct sim_client *client;
+    struct random random;
+    double heading;
+    struct block_pos target;
+    int digging_ticks;
+    bool equipped;
+};
+
+struct outcome {
+    uint64_t hash;
+    uint32_t border_digs, crossings, destructions;
+};
+
+static int around(struct bot *bot, int most)
+{
+    return (int)random_below(&bot->random, 2 * (uint32_t)most + 1) - most;
+}
+
+static void equip(struct sim *sim, struct bot *bot)
+{
+    struct item_draft shovel = { .item = ITEM_GOLDEN_SHOVEL, .count = 1, .damage = 28 };
+    shovel.details.enchantments[ENCHANTMENT_UNBREAKING] = 1;
+    realm_give(sim->realm, bot->client->id, &shovel);
+    realm_give(sim->realm, bot->client->id, &(struct item_draft){ .item = ITEM_DIRT, .count = 3 });
+    if (random_below(&bot->random, 5) == 0) realm_set_mode(sim->realm, bot->client->id, MODE_CREATIVE);
+    bot->equipped = true;
+}
+
+static void walk(struct bot *bot, struct outcome *outcome)
+{
+    struct vec3 from = bot->client->position;
+    bot->heading += around(bot, 3) * 0.1;
+    if (fabs(from.x) > FIELD || fabs(from.z) > FIELD) bot->heading = atan2(-from.z, -from.x);
+    sim_move(bot->client,
+             (struct vec3){ from.x + cos(bot->heading) * 0.2, from.y, from.z + sin(bot->heading) * 0.2 });
+    outcome->crossings += (from.x < 0) != (bot->client->position.x < 0);
+}
+
+static void pick_target(struct bot *bot, uint32_t slot)
+{
+    bot->target = block_pos_at(bot->client->position);
+    bot->target = (struct block_pos){ bot->target.x + around(bot, 3), SIM_GROUND_Y + around(bot, 1),
+                                      bot->target.z + around(bot, 3) };
+    sim_send(bot->client, (struct input){ .kind = INPUT_SELECT_SLOT, .number = slot });
+}
+
+static void misbehave(struct sim *sim, struct bot *bot)
+{
+    struct sim_client *client = bot->client;
+    struct block_pos corner = { around(bot, FIELD), SIM_GROUND_Y - 1, around(bot, FIELD) };
+    switch (random_below(&bot->random, 6)) {
+    case 0: sim_disconnect(client); break;
+    case 1: *bot = (struct bot){ .client = sim_join(sim, client->name), .random = bot->random }; break;
+    case 2:
+        realm_teleport(sim->realm, client->id, (struct vec3){ around(bot, 60), 64, around(bot, 60) },
+                       (struct rotation){ 0 });
+        break;
+    case 3: sim_send(client, (struct input){ .kind = INPUT_CHAT, .payload = mem_string("hi", 2) }); break;
+    case 4:
+        sim_send(client, (struct input){ .kind = INPUT_SNEAK, .on = random_below(&bot->random, 2) });
+        break;
+    default:
+        ASSERT(realm_fill(sim->realm, &(struct fill){ .min = corner,
+                                                      .max = { corner.x + 5, corner.y + 1, corner.z + 5 },
+                                                      .state = STATE_SAND }));
+    }
+}
+
+static void play(struct sim *sim, struct bot *bot, struct outcome *outcome)
+{
+    struct sim_client *client = bot->client;
+    if (!client->link) *bot = (struct bot){ .client = sim_join(sim, client->name), .random = bot->random };
+    if (!bot->client->arrived) return;
+    if (!bot->equipped) equip(sim, bot);
+    walk(bot, outcome);
+    uint32_t roll = random_below(&bot->random, 100);
+    if (bot->digging_ticks > 0) {
+        if (--bot->digging_ticks == 0)
+            sim_block_action(client, roll < 90 ? INPUT_DIG_FINISH : INPUT_DIG_ABORT, bot->target, FACE_UP);
+    } else if (roll < 15) {
+        pick_target(bot, 0);
+        bot->digging_ticks = 1 + (int)random_below(&bot->random, 12);
+        sim_block_action(client, INPUT_DIG_START, bot->target, FACE_UP);
+        outcome->border_digs += (bot->target.x < 0) != (client->position.x < 0);
+    } else if (roll < 30) {
+        pick_target(bot, 1);
+        sim_block_action(client, INPUT_USE_BLOCK, bot->target, FACE_UP);
+    } else if (roll < 32) {
+        misbehave(sim, bot);
+    }
+}
+
+static struct outcome simulate(uint64_t seed, unsigned workers, int32_t shard_size)
+{
+    struct sim *sim = sim_create(workers, (struct realm_config){ .seed = seed,
+                                                                 .shard_size = shard_size,
+                                                                 .spawn_radius = FIELD,
+                                                                 .max_visible = 48,
+                                                                 .tab_limit = PLAYERS - 2 });
+    struct outcome outcome = { 0 };
+    struct bot bots[PLAYERS];
+    for (int i = 0; i < PLAYERS; i++) {
+        char name[NAME_BYTES];
+        snprintf(name, sizeof name, "bot%d", i);
+        bots[i] = (struct bot){ .client = sim_join(sim, name), .random = { hash_add(seed, (uint64_t)i) } };
+    }
+    for (int tick = 0; tick < TICKS; tick++) {
+        for (int i = 0; i < PLAYERS; i++) play(sim, &bots[i], &outcome);
+        sim_run(sim, 1);
+        if (tick % 20 == 0) outcome.hash = hash_add(outcome.hash, sim_hash(sim));
+    }
+    for (int i = 0; i < PLAYERS; i++)
+        sim_block_action(bots[i].client, INPUT_DIG_ABORT, bots[i].target, FACE_UP);
+    sim_run(sim, 2 * TICKS_PER_SECOND);
+
+    VEC_EACH (client, &sim->clients) {
+        outcome.destructions += (*client)->destructions;
+        if (!(*client)->link) continue;
+        sim_check_view(sim, *client);
+        ASSERT((*client)->cracks.count == 0);
+    }
+    outcome.hash = hash_add(outcome.hash, sim_hash(sim));
+    sim_free(sim);
+    return outcome;
+}
+
+int main(int argc, char **argv)
+{
+    static const struct {
+        unsigned workers;
+        int32_t shard_size;
+    } layouts[] = { { 2, 8 }, { 8, 8 }, { 1, 1 }, { 2, 1 }, { 8, 1 } };
+    uint64_t first = argc > 1 ? strtoull(argv[1], NULL, 10) : 1, previous_hash = 0;
+    unsigned passed = 0, failed = 0;
+    for (uint64_t seed = first; seed < first + (argc > 1 ? 1 : SEEDS); seed++) {
+        struct outcome alone = simulate(seed, 1, 8);
+        /* A run in which nothing happens would agree with any other. */
+        ASSERT(alone.border_digs > 50 && alone.crossings > 50 && alone.destructions > 1000 &&
+               alone.hash != previous_hash);
+        previous_hash = alone.hash;
+        for (size_t i = 0; i < ARRAY_LENGTH(layouts); i++) {
+            bool same = simulate(seed, layouts[i].workers, layouts[i].shard_size).hash == alone.hash;
+            if (!same)
+                printf("seed %" PRIu64 " differs with %u workers and shards of %d\n", seed,
+                       layouts[i].workers, layouts[i].shard_size);
+            *(same ? &passed : &failed) += 1;
+        }
+    }
+    printf("determinism: %u passed, %u failed\n", passed, failed);
+    return failed > 0;
+}
