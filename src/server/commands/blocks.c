@@ -1,0 +1,108 @@
+/* setblock and fill. */
+#include "table.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+static bool locate(struct command_call *call, const char *name, struct block_pos *pos)
+{
+    if (coordinates_block(&call_argument(call, name)->coordinates, call->origin, pos)) return true;
+    call_refuse(call, "That position is outside the world: y runs from %d to %d, and x and z from %d to %d",
+                WORLD_MIN_Y, WORLD_MAX_Y, -WORLD_RADIUS, WORLD_RADIUS - 1);
+    return false;
+}
+
+static enum fill_mode mode_of(const struct command_call *call)
+{
+    if (call_argument(call, "keep")) return FILL_KEEP;
+    if (call_argument(call, "hollow")) return FILL_HOLLOW;
+    if (call_argument(call, "outline")) return FILL_OUTLINE;
+    return call_argument(call, "filter") ? FILL_ONLY : FILL_REPLACE;
+}
+
+static void start_fill(struct command_call *call, struct block_pos a, struct block_pos b)
+{
+    const struct argument *filter = call_argument(call, "filter");
+    /* Ignoring them would replace more than was asked for. */
+    if (filter && filter->block.has_properties) {
+        call_refuse(call, "A filter matches a block in any state: leave out its properties");
+        return;
+    }
+    struct fill fill = {
+        .min = { MIN(a.x, b.x), MIN(a.y, b.y), MIN(a.z, b.z) },
+        .max = { MAX(a.x, b.x), MAX(a.y, b.y), MAX(a.z, b.z) },
+        .state = call_argument(call, "block")->block.state,
+        .only = filter ? state_info(filter->block.state)->block : BLOCK_AIR,
+        .mode = mode_of(call),
+        .author = call->sender,
+    };
+    int64_t volume = (int64_t)(abs(a.x - b.x) + 1) * (abs(a.y - b.y) + 1) * (abs(a.z - b.z) + 1);
+    if (volume > FILL_BLOCKS_MAX)
+        call_refuse(call, "Too many blocks: %" PRId64 ", where the most is %d", volume, FILL_BLOCKS_MAX);
+    else if (!realm_fill(call->realm, &fill))
+        call_refuse(call, "Too many fills are waiting; try again shortly");
+}
+
+static void run_setblock(struct command_call *call)
+{
+    struct block_pos pos;
+    if (locate(call, "pos", &pos)) start_fill(call, pos, pos);
+}
+
+static void run_fill(struct command_call *call)
+{
+    struct block_pos from, to;
+    if (locate(call, "from", &from) && locate(call, "to", &to)) start_fill(call, from, to);
+}
+
+void commands_report_fill(struct server *server, const struct notice *notice)
+{
+    char text[MESSAGE_BYTES];
+    snprintf(text, sizeof text, "Changed %u block%s%s%s", notice->number, plural(notice->number),
+             notice->text ? ", then stopped: " : "", notice->text ? notice->text : "");
+    server_tell(server, notice->player, notice->text ? TONE_ERROR : TONE_PLAIN, text);
+}
+
+static const struct syntax_node setblock_modes[] = {
+    { SYNTAX_LITERAL, "keep", .run = run_setblock },
+    { SYNTAX_LITERAL, "replace", .run = run_setblock },
+    { 0 },
+};
+
+static const struct syntax_node after_pos[] = {
+    { SYNTAX_BLOCK, "block", .run = run_setblock, .children = setblock_modes },
+    { 0 },
+};
+
+const struct syntax_node setblock_syntax[] = {
+    { SYNTAX_BLOCK_POSITION, "pos", .children = after_pos },
+    { 0 },
+};
+
+static const struct syntax_node after_replace[] = {
+    { SYNTAX_BLOCK, "filter", .run = run_fill },
+    { 0 },
+};
+
+static const struct syntax_node fill_modes[] = {
+    { SYNTAX_LITERAL, "hollow", .run = run_fill },
+    { SYNTAX_LITERAL, "keep", .run = run_fill },
+    { SYNTAX_LITERAL, "outline", .run = run_fill },
+    { SYNTAX_LITERAL, "replace", .run = run_fill, .children = after_replace },
+    { 0 },
+};
+
+static const struct syntax_node after_to[] = {
+    { SYNTAX_BLOCK, "block", .run = run_fill, .children = fill_modes },
+    { 0 },
+};
+
+static const struct syntax_node after_from[] = {
+    { SYNTAX_BLOCK_POSITION, "to", .children = after_to },
+    { 0 },
+};
+
+const struct syntax_node fill_syntax[] = {
+    { SYNTAX_BLOCK_POSITION, "from", .children = after_from },
+    { 0 },
+};

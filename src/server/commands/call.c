@@ -1,0 +1,120 @@
+#include "call.h"
+
+#include "shardstone/log.h"
+#include "shardstone/text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+enum { LOGGED_COMMAND_BYTES = 1024 };
+
+__attribute__((format(printf, 3, 0))) static void tell(struct command_call *call, enum tone tone,
+                                                       const char *format, va_list arguments)
+{
+    char text[MESSAGE_BYTES];
+    vsnprintf(text, sizeof text, format, arguments);
+    server_tell(call->server, call->sender, tone, text);
+}
+
+void call_reply(struct command_call *call, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    tell(call, TONE_PLAIN, format, arguments);
+    va_end(arguments);
+}
+
+void call_refuse(struct command_call *call, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    tell(call, TONE_ERROR, format, arguments);
+    va_end(arguments);
+}
+
+void call_reply_usage(struct command_call *call, enum tone tone, const struct syntax_node *command)
+{
+    struct buffer usage = { 0 };
+    buffer_printf(&usage, "%s/", tone == TONE_ERROR ? "Usage: " : "");
+    syntax_write_usage(command, &usage);
+    server_tell(call->server, call->sender, tone, (const char *)usage.bytes);
+    buffer_free(&usage);
+}
+
+const struct syntax_node *call_find_command(struct command_call *call, struct span name)
+{
+    const struct syntax_node *command = syntax_find(command_table, name);
+    if (command && syntax_allows(command, call->is_operator)) return command;
+    if (command) {
+        call_refuse(call, "You do not have permission to use /%s: it is for operators", command->name);
+    } else {
+        char excerpt[NAME_BYTES];
+        text_copy(excerpt, MIN(sizeof excerpt, name.length + 1), name.bytes);
+        call_refuse(call, "Unknown command \"%s\"; try /help", excerpt);
+    }
+    return NULL;
+}
+
+static struct command_call begin_call(struct server *server, const struct player_summary *sender)
+{
+    struct command_call call = { .server = server, .realm = server->realm };
+    call.sender = sender ? sender->id : NOBODY;
+    call.sender_name = sender ? sender->profile->name : "Server";
+    call.is_operator = !sender || sender->is_operator;
+    call.origin = sender ? (struct origin){ sender->avatar->position, sender->avatar->rotation }
+                         : (struct origin){ .position = realm_spawn_point(server->realm) };
+    return call;
+}
+
+void commands_run(struct server *server, const struct player_summary *sender, const char *line)
+{
+    struct command_call call = begin_call(server, sender);
+    struct scanner in = { .next = line };
+    scan_spaces(&in);
+    const struct syntax_node *command = call_find_command(&call, scan_word(&in));
+    if (!command) return;
+    if (sender && command->operators_only)
+        log_info("%s issued a command: /%.*s", call.sender_name, LOGGED_COMMAND_BYTES, line);
+
+    struct buffer error = { 0 };
+    if (syntax_match(command, in.next, &call.match, &error)) {
+        call.match.arguments[call.match.count - 1].node->run(&call);
+    } else {
+        call_refuse(&call, "%s", (const char *)error.bytes);
+        call_reply_usage(&call, TONE_ERROR, command);
+    }
+    buffer_free(&error);
+    VEC_FREE(&call.targets);
+}
+
+void commands_run_console(struct server *server, const char *line)
+{
+    struct scanner in = { .next = line };
+    scan_spaces(&in);
+    scan_take(&in, '/');
+    if (*in.next) commands_run(server, NULL, in.next);
+}
+
+static void offer_players(struct completion *completion, void *realm)
+{
+    struct player_summary player;
+    for (uint32_t cursor = 0; realm_next_player(realm, &cursor, &player);)
+        completion_offer(completion, player.profile->name);
+}
+
+void commands_complete(struct server *server, const struct player_summary *sender, uint32_t request,
+                       const char *typed)
+{
+    struct completion completion = { .is_operator = sender->is_operator,
+                                     .offer_players = offer_players,
+                                     .context = server->realm };
+    syntax_complete(command_table, typed, &completion);
+    struct event event = { .kind = EVENT_COMPLETIONS,
+                           .completions = { .id = request,
+                                            .typed = typed,
+                                            .start = (size_t)(completion.word - typed),
+                                            .matches = (const char *const *)completion.matches,
+                                            .count = completion.count } };
+    realm_send_completions(server->realm, sender->id, &event);
+    completion_free(&completion);
+}

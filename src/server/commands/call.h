@@ -1,0 +1,39 @@
+/* What a running command has to work with. */
+#pragma once
+
+#include "../grammar/matcher.h"
+#include "commands.h"
+
+struct command_call {
+    struct server *server;
+    struct realm *realm;
+    uint32_t sender; /* NOBODY for the console. */
+    const char *sender_name;
+    bool is_operator;
+    struct origin origin; /* The console stands at the spawn. */
+    struct match match;
+    /* Filled by call_select. */
+    VEC(struct player_summary) targets;
+    char targets_label[NAME_BYTES]; /* "Ann" or "3 players". */
+};
+
+PRINTF_LIKE(2) void call_reply(struct command_call *call, const char *format, ...);
+PRINTF_LIKE(2) void call_refuse(struct command_call *call, const char *format, ...);
+void call_reply_usage(struct command_call *call, enum tone tone, const struct syntax_node *command);
+/* The command, or NULL after telling the sender that it is unknown or not allowed. */
+const struct syntax_node *call_find_command(struct command_call *call, struct span name);
+
+/* NULL when the command was given without it. */
+static inline const struct argument *call_argument(const struct command_call *call, const char *name)
+{
+    return match_find(&call->match, name);
+}
+
+/* Replaces `targets` with the players that the argument selects, or with the sender when it was left out.
+ * False, after telling the sender, when there are none. */
+MUST_USE bool call_select(struct command_call *call, const char *name);
+
+static inline const char *plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}

@@ -1,0 +1,18 @@
+/* Commands, from the console and from players. A new one is a file in this folder and a row in table.c. */
+#pragma once
+
+#include "../server.h"
+
+/* Room for any reply or line of chat. */
+enum { MESSAGE_BYTES = 4096 };
+
+extern const struct syntax_node command_table[];
+
+/* `sender` is NULL for the console. `line` lacks its slash. */
+void commands_run(struct server *server, const struct player_summary *sender, const char *line);
+/* With or without a slash. A blank line is ignored. */
+void commands_run_console(struct server *server, const char *line);
+void commands_complete(struct server *server, const struct player_summary *sender, uint32_t request,
+                       const char *typed);
+/* For NOTICE_FILLED. */
+void commands_report_fill(struct server *server, const struct notice *notice);

@@ -1,0 +1,11 @@
+/* What each command's file gives to the table: the nodes that follow its name, and what runs without any. */
+#pragma once
+
+#include "call.h"
+
+extern const struct syntax_node deop_syntax[], fill_syntax[], gamemode_syntax[], give_syntax[], help_syntax[],
+    kick_syntax[], op_syntax[], say_syntax[], setblock_syntax[], teleport_syntax[];
+
+void run_help(struct command_call *call);
+void run_list(struct command_call *call);
+void run_stop(struct command_call *call);

@@ -1,0 +1,101 @@
+#include "flags.h"
+
+#include "shardstone/clock.h"
+#include "shardstone/random.h"
+#include "shardstone/text.h"
+
+#include <errno.h>
+#include <sys/random.h>
+
+static bool is_decimal(const char *text)
+{
+    text += *text == '-' || *text == '+';
+    return *text && !text[strspn(text, "0123456789")];
+}
+
+static bool set_integer(const struct flag *flag, int32_t *field, const char *value)
+{
+    long long number = strtoll(value, NULL, 10);
+    if (!is_decimal(value) || number < flag->min || number > flag->max) return false;
+    *field = (int32_t)number;
+    return true;
+}
+
+static bool set_choice(const struct flag *flag, int32_t *field, const char *value)
+{
+    for (int32_t i = 0; i < flag->choice_count; i++) {
+        if (strcasecmp(flag->choices[i], value) != 0) continue;
+        *field = i;
+        return true;
+    }
+    return false;
+}
+
+/* The game writes seeds signed, and other tools unsigned. */
+static bool set_seed(uint64_t *field, const char *value)
+{
+    errno = 0;
+    uint64_t seed = *value == '-' ? (uint64_t)strtoll(value, NULL, 10) : strtoull(value, NULL, 10);
+    if (errno || !is_decimal(value)) return false;
+    *field = seed;
+    return true;
+}
+
+static uint64_t random_seed(void)
+{
+    uint64_t seed;
+    if (getrandom(&seed, sizeof seed, GRND_NONBLOCK) == sizeof seed) return seed;
+    return hash_mix((uint64_t)clock_now_ns());
+}
+
+static bool is_address(const char *text)
+{
+    struct in6_addr address;
+    return inet_pton(AF_INET, text, &address) == 1 || inet_pton(AF_INET6, text, &address) == 1;
+}
+
+static bool set_text(const struct flag *flag, char *field, const char *value)
+{
+    size_t length = strlen(value);
+    if (length >= flag->size) return false;
+    memcpy(field, value, length + 1);
+    return true;
+}
+
+bool flag_set(const struct flag *flag, struct settings *settings, const char *value)
+{
+    void *field = (char *)settings + flag->offset;
+    if (flag->keyword && strcasecmp(value, flag->keyword) == 0) {
+        memset(field, 0, flag->size);
+        if (flag->kind == FLAG_SEED) *(uint64_t *)field = random_seed();
+        return true;
+    }
+    switch (flag->kind) {
+    case FLAG_INTEGER: return set_integer(flag, field, value);
+    case FLAG_CHOICE: return set_choice(flag, field, value);
+    case FLAG_SEED: return set_seed(field, value);
+    case FLAG_ADDRESS: return is_address(value) && set_text(flag, field, value);
+    case FLAG_PATH: return *value && set_text(flag, field, value);
+    case FLAG_TEXT:
+        return text_utf16_length(value, strlen(value)) != TEXT_INVALID && set_text(flag, field, value);
+    }
+    return false;
+}
+
+void flag_describe_values(const struct flag *flag, struct buffer *out)
+{
+    switch (flag->kind) {
+    case FLAG_INTEGER: buffer_printf(out, "a whole number from %d to %d", flag->min, flag->max); break;
+    case FLAG_SEED: buffer_printf(out, "a 64-bit integer"); break;
+    case FLAG_ADDRESS: buffer_printf(out, "a numeric IPv4 or IPv6 address"); break;
+    case FLAG_PATH: buffer_printf(out, "a path"); break;
+    case FLAG_TEXT: buffer_printf(out, "up to %zu bytes of UTF-8", flag->size - 1); break;
+    case FLAG_CHOICE:
+        for (int32_t i = 0; i < flag->choice_count; i++) {
+            const char *separator = i == flag->choice_count - 1 ? " or " : ", ";
+            buffer_printf(out, "%s%s", i ? separator : "", flag->choices[i]);
+        }
+        break;
+    }
+    if (flag->keyword) buffer_printf(out, ", or %s", flag->keyword);
+}

@@ -1,0 +1,70 @@
+#include "flags.h"
+
+#include "shardstone/net.h"
+
+#define FIELD(member)                                                                                        \
+    .offset = offsetof(struct settings, member), .size = sizeof(((struct settings *)0)->member)
+#define INTEGER(member, low, high) "N", FLAG_INTEGER, FIELD(member), .min = (low), .max = (high)
+#define CHOICE(member, names)                                                                                \
+    FLAG_CHOICE, FIELD(member), .choices = (names), .choice_count = ARRAY_LENGTH(names)
+
+enum { SPAWN_RADIUS_MAX = 100000, COMPRESSION_THRESHOLD_MAX = 1 << 20 };
+
+static const char *const auth_names[] = {
+    [AUTH_ONLINE] = "online", [AUTH_OFFLINE] = "offline", [AUTH_VELOCITY] = "velocity"
+};
+static const char *const generator_names[GENERATOR_COUNT] = {
+    [GENERATOR_HILLS] = "hills", [GENERATOR_FLAT] = "flat", [GENERATOR_VOID] = "void"
+};
+static const char *const io_names[] = { [IO_AUTO] = "auto", [IO_URING] = "uring", [IO_EPOLL] = "epoll" };
+
+const struct flag flag_table[] = {
+    { "bind", "ADDRESS", FLAG_ADDRESS, FIELD(bind), .keyword = "all", .initial = "all",
+      .help = "Address for the game ports." },
+    { "port", INTEGER(port, 1, UINT16_MAX), .initial = "25565", .help = "TCP port for Java Edition." },
+    { "bedrock-port", INTEGER(bedrock_port, 1, UINT16_MAX), .keyword = "off", .initial = "19132",
+      .help = "Port for Bedrock Edition, which is not served yet: nothing listens on it." },
+    { "auth", "MODE", CHOICE(auth, auth_names), .initial = "online",
+      .help = "How players prove who they are. Only offline exists yet, which lets anyone take any name." },
+    { "motd", "TEXT", FLAG_TEXT, FIELD(motd), .initial = "A Shardstone server",
+      .help = "Description in the server list." },
+    { "world", "DIR", FLAG_PATH, FIELD(world), .initial = "world",
+      .help = "Not used yet: the world lives in memory, and is lost when the server stops." },
+    { "generator", "NAME", CHOICE(generator, generator_names), .initial = "hills",
+      .help = "Terrain for chunks that the world lacks." },
+    { "seed", "N", FLAG_SEED, FIELD(seed), .keyword = "random", .initial = "random",
+      .help = "Seed of the terrain. It is logged at start." },
+    { "spawn-radius", INTEGER(spawn_radius, 0, SPAWN_RADIUS_MAX), .initial = "8",
+      .help = "New players start within this many blocks of the spawn along each axis." },
+    { "gamemode", "MODE", CHOICE(game_mode, game_mode_names), .initial = "survival",
+      .help = "Game mode of new players." },
+    { "max-players", INTEGER(max_players, 1, PLAYERS_MAX), .initial = "5000",
+      .help = "Players online at once." },
+    { "view-distance", INTEGER(view_distance, VIEW_DISTANCE_MIN, VIEW_DISTANCE_MAX), .initial = "8",
+      .help = "Radius sent to players, in chunks. A client's own smaller setting wins." },
+    { "max-visible", INTEGER(max_visible, 0, VISIBLE_MAX), .initial = "200",
+      .help = "Other players that one viewer is shown." },
+    { "tab-limit", INTEGER(tab_limit, 0, PLAYERS_MAX), .initial = "500",
+      .help = "Up to this many online, the player list shows all; above it, those in view." },
+    { "workers", INTEGER(workers, 1, WORKERS_MAX), .keyword = "auto", .initial = "auto",
+      .help = "Threads that run the world. auto is one for each usable core." },
+    { "net-threads", INTEGER(net_threads, 1, NET_THREADS_MAX), .keyword = "auto", .initial = "auto",
+      .help = "Threads that own the sockets. auto is one for every two usable cores." },
+    { "shard-size", INTEGER(shard_size, 1, SHARD_SIZE_MAX), .initial = "8",
+      .help = "Chunks along a shard's side." },
+    { "io", "BACKEND", CHOICE(io, io_names), .initial = "auto",
+      .help = "How sockets are driven. auto is io_uring where the kernel allows it, and else epoll." },
+    { "compression-threshold", INTEGER(compression_threshold, -1, COMPRESSION_THRESHOLD_MAX),
+      .initial = "256", .help = "Packets of at least this many bytes are compressed. -1 disables." },
+    { "config", "FILE", FLAG_PATH, FIELD(config),
+      .help = "The same settings as name=value lines. Flags win." },
+    { 0 },
+};
+static_assert(ARRAY_LENGTH(flag_table) <= FLAGS_MAX, "settings.given has a bit for each row");
+
+const struct flag *flag_find(const char *name, size_t length)
+{
+    for (const struct flag *flag = flag_table; flag->name; flag++)
+        if (strlen(flag->name) == length && strncasecmp(flag->name, name, length) == 0) return flag;
+    return NULL;
+}

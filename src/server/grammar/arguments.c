@@ -1,0 +1,88 @@
+#include "arguments.h"
+
+#include "shardstone/text.h"
+
+/* Players are the only entities. */
+const struct selector_form selector_forms[] = {
+    { "@a", SELECT_ALL },    { "@e", SELECT_ALL },  { "@p", SELECT_NEAREST },
+    { "@r", SELECT_RANDOM }, { "@s", SELECT_SELF }, { 0 },
+};
+
+static bool scan_name(struct scanner *in, char name[NAME_BYTES])
+{
+    const char *start = in->next;
+    struct buffer text = { 0 };
+    bool valid = true;
+    if (scan_at_quote(in)) {
+        valid = scan_quoted(in, &text);
+    } else if (*start != '~' && *start != '^') {
+        struct span word = scan_word(in);
+        buffer_append(&text, word.bytes, word.length);
+    }
+    valid = valid && text.length > 0 && text.length < NAME_BYTES;
+    if (valid) {
+        memcpy(name, text.bytes, text.length);
+        name[text.length] = '\0';
+    }
+    buffer_free(&text);
+    return valid || scan_fail(in, start, "Expected a player's name");
+}
+
+static bool scan_selector(struct scanner *in, bool single, struct selector *selector)
+{
+    const char *start = in->next;
+    *selector = (struct selector){ .kind = SELECT_NAME };
+    if (!scan_take(in, '@')) return scan_name(in, selector->name);
+
+    struct span typed = { start, 1 + scan_bare(in).length };
+    const struct selector_form *form = selector_forms;
+    while (form->text && !span_equals(typed, form->text)) form++;
+    if (!form->text) return scan_fail(in, start, "Expected a name, @a, @e, @p, @r or @s");
+    if (*in->next == '[') return scan_fail(in, in->next, "Selector arguments in brackets are not supported");
+    selector->kind = form->kind;
+    return !single || form->kind != SELECT_ALL || scan_fail(in, start, "Only one player is allowed");
+}
+
+static bool scan_mode(struct scanner *in, enum game_mode *mode)
+{
+    struct span word = scan_word(in);
+    for (*mode = 0; *mode < MODE_COUNT; (*mode)++)
+        if (span_equals(word, game_mode_names[*mode])) return true;
+    return scan_fail(in, word.bytes, "Expected survival, creative, adventure or spectator");
+}
+
+static bool scan_message(struct scanner *in, const char **message)
+{
+    size_t length = strlen(in->next);
+    *message = in->next;
+    in->next += length;
+    long units = text_utf16_length(*message, length);
+    if (units != TEXT_INVALID && units <= MESSAGE_UNITS_MAX) return true;
+    return scan_fail(in, *message, "Expected up to %d characters of UTF-8", MESSAGE_UNITS_MAX);
+}
+
+static bool scan_value(struct scanner *in, const struct syntax_node *node, struct argument *argument)
+{
+    switch (node->kind) {
+    case SYNTAX_LITERAL: return span_equals(scan_word(in), node->name);
+    case SYNTAX_PLAYER:
+    case SYNTAX_PLAYERS:
+    case SYNTAX_PROFILE: return scan_selector(in, node->kind == SYNTAX_PLAYER, &argument->selector);
+    case SYNTAX_INTEGER: return scan_integer(in, node->min, node->max, &argument->integer);
+    case SYNTAX_POSITION: return scan_position(in, &argument->coordinates);
+    case SYNTAX_BLOCK_POSITION: return scan_block_position(in, &argument->coordinates);
+    case SYNTAX_ROTATION: return scan_rotation(in, &argument->coordinates);
+    case SYNTAX_BLOCK: return scan_block(in, &argument->block);
+    case SYNTAX_ITEM: return scan_item(in, &argument->item);
+    case SYNTAX_GAME_MODE: return scan_mode(in, &argument->mode);
+    case SYNTAX_MESSAGE: return scan_message(in, &argument->message);
+    }
+    return false;
+}
+
+bool scan_argument(struct scanner *in, const struct syntax_node *node, struct argument *argument)
+{
+    argument->node = node;
+    if (!scan_value(in, node, argument)) return false;
+    return scan_at_word_end(in) || scan_fail(in, in->next, "Expected a space");
+}

@@ -1,0 +1,131 @@
+#include "commands/commands.h"
+#include "console.h"
+#include "flags.h"
+#include "process.h"
+
+#include "shardstone/clock.h"
+#include "shardstone/log.h"
+#include "shardstone/net.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#define VERSION "0.1.0"
+
+enum { EXIT_USAGE = 2, LAG_WARNING_SECONDS = 10 };
+
+struct lag {
+    uint64_t skipped; /* Since the last warning. */
+    int64_t quiet_until_ns;
+};
+
+static void warn_of_lag(struct lag *lag, uint32_t skipped)
+{
+    lag->skipped += skipped;
+    if (lag->skipped == 0 || clock_now_ns() < lag->quiet_until_ns) return;
+    log_warning("Cannot keep up: skipped %" PRIu64 " tick%s", lag->skipped, lag->skipped == 1 ? "" : "s");
+    *lag = (struct lag){ .quiet_until_ns = clock_now_ns() + LAG_WARNING_SECONDS * NS_PER_SECOND };
+}
+
+static bool on_console_line(void *context, const char *line)
+{
+    struct server *server = context;
+    commands_run_console(server, line);
+    return !server->stopping;
+}
+
+static void tick_until_stopped(struct server *server, struct jobs *jobs)
+{
+    struct console console = { .descriptor = STDIN_FILENO, .on_line = on_console_line, .context = server };
+    struct ticker ticker = { .period_ns = NS_PER_SECOND / TICKS_PER_SECOND };
+    struct lag lag = { 0 };
+    while (!server->stopping && !process_take_stop_signal()) {
+        uint32_t skipped = ticker_wait(&ticker, jobs);
+        warn_of_lag(&lag, skipped);
+        console_poll(&console);
+        realm_tick(server->realm, skipped);
+    }
+    log_info("Stopping");
+}
+
+static void choose_threads(struct settings *settings)
+{
+    int32_t cores = process_usable_cores();
+    if (!settings->workers) settings->workers = MIN(cores, WORKERS_MAX);
+    if (!settings->net_threads) settings->net_threads = CLAMP(cores / 2, 1, NET_THREADS_MAX);
+}
+
+/* Scripts wait for the word "ready", so nothing here may contain it, nor echo text that could. */
+static void log_start(const struct settings *settings)
+{
+    log_info("Shardstone " VERSION ": seed %" PRId64 ", workers %d, net threads %d", (int64_t)settings->seed,
+             settings->workers, settings->net_threads);
+    log_warning("The world lives in memory and is lost when the server stops: --world is not used yet");
+    if (settings->bedrock_port && settings_given(settings, "bedrock-port"))
+        log_warning("Bedrock Edition is not served yet: nothing listens on --bedrock-port %d",
+                    settings->bedrock_port);
+}
+
+static int serve(const struct settings *settings)
+{
+    struct net_config config = {
+        .bind = *settings->bind ? settings->bind : NULL,
+        .port = (uint16_t)settings->port,
+        .threads = (unsigned)settings->net_threads,
+        .backend = (enum io_backend)settings->io,
+        .compression_threshold = settings->compression_threshold,
+        .max_players = (uint32_t)settings->max_players,
+        .motd = settings->motd,
+    };
+    process_prepare();
+    log_start(settings);
+    process_reserve_descriptors(net_descriptors_needed(&config), config.max_players);
+
+    struct jobs *jobs = jobs_create((unsigned)settings->workers);
+    struct server *server = server_create(settings, jobs);
+    struct net *net = net_start(&config, server->realm);
+    int status = net ? EXIT_SUCCESS : EXIT_USAGE;
+    if (net) {
+        log_info("Server ready on %s, port %d", config.bind ? config.bind : "all addresses", settings->port);
+        tick_until_stopped(server, jobs);
+    }
+    server_close(server);
+    if (net) net_stop(net);
+    server_free(server);
+    jobs_free(jobs);
+    return status;
+}
+
+static int print_request(enum settings_request request)
+{
+    struct buffer text = { 0 };
+    if (request == REQUEST_HELP)
+        flags_write_help(&text);
+    else if (request == REQUEST_HELP_MARKDOWN)
+        flags_write_markdown(&text);
+    else
+        buffer_printf(&text, "shardstone " VERSION "\n");
+    bool written = fwrite(text.bytes, 1, text.length, stdout) == text.length && fflush(stdout) == 0;
+    buffer_free(&text);
+    return written ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+int main(int argc, char **argv)
+{
+    struct settings settings;
+    struct buffer error = { 0 };
+    if (!settings_load(&settings, (const char *const *)argv + (argc > 0), &error)) {
+        log_error("%s", (const char *)error.bytes);
+        buffer_free(&error);
+        return EXIT_USAGE;
+    }
+    if (settings.request != REQUEST_SERVE) return print_request(settings.request);
+    if (settings.auth != AUTH_OFFLINE) {
+        log_error("--auth %s does not exist yet. Pass --auth offline, which lets anyone join under any name",
+                  flag_find("auth", strlen("auth"))->choices[settings.auth]);
+        return EXIT_USAGE;
+    }
+    choose_threads(&settings);
+    return serve(&settings);
+}

@@ -1,0 +1,101 @@
+#include "server.h"
+
+#include "commands/commands.h"
+
+#include "shardstone/log.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+/* In a larger crowd, arrivals and departures would drown the chat. */
+enum { ANNOUNCED_PLAYERS_MAX = 100 };
+
+void server_tell(struct server *server, uint32_t player, enum tone tone, const char *text)
+{
+    struct player_summary summary;
+    if (player != NOBODY && realm_describe(server->realm, player, &summary))
+        realm_tell(server->realm, player, tone, text);
+    else
+        log_line(tone == TONE_ERROR ? LOG_WARNING : LOG_INFO, "%s", text);
+}
+
+void server_chat(struct server *server, const char *format, ...)
+{
+    char text[MESSAGE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    log_info("%s", text);
+    realm_broadcast(server->realm, TONE_PLAIN, text);
+}
+
+static void announce(struct server *server, const char *name, const char *verb)
+{
+    if (server->stopping || realm_online(server->realm) > ANNOUNCED_PLAYERS_MAX) return;
+    char text[MESSAGE_BYTES];
+    snprintf(text, sizeof text, "%s %s the game", name, verb);
+    realm_broadcast(server->realm, TONE_NOTICE, text);
+}
+
+static void on_notice(void *context, const struct notice *notice)
+{
+    struct server *server = context;
+    if (notice->kind == NOTICE_FILLED) {
+        commands_report_fill(server, notice);
+        return;
+    }
+    struct player_summary player;
+    if (!realm_describe(server->realm, notice->player, &player)) return;
+    const char *name = player.profile->name;
+    switch (notice->kind) {
+    case NOTICE_JOIN:
+        log_info("%s joined", name);
+        if (operators_contain(&server->operators, name)) realm_set_operator(server->realm, player.id, true);
+        break;
+    case NOTICE_READY: announce(server, name, "joined"); break;
+    case NOTICE_QUIT:
+        log_info("%s left: %s", name, notice->text);
+        if (player.ready) announce(server, name, "left");
+        break;
+    case NOTICE_CHAT: server_chat(server, "<%s> %s", name, notice->text); break;
+    case NOTICE_COMMAND: commands_run(server, &player, notice->text); break;
+    case NOTICE_COMPLETE: commands_complete(server, &player, notice->number, notice->text); break;
+    case NOTICE_FILLED: break;
+    }
+}
+
+struct server *server_create(const struct settings *settings, struct jobs *jobs)
+{
+    struct server *server = mem_alloc(sizeof *server);
+    *server = (struct server){ .settings = settings, .random = { settings->seed } };
+    struct realm_config config = {
+        .generator = (enum generator_kind)settings->generator,
+        .seed = settings->seed,
+        .game_mode = (enum game_mode)settings->game_mode,
+        .spawn_radius = settings->spawn_radius,
+        .shard_size = settings->shard_size,
+        .max_players = (uint32_t)settings->max_players,
+        .view_distance = (uint32_t)settings->view_distance,
+        .max_visible = (uint32_t)settings->max_visible,
+        .tab_limit = (uint32_t)settings->tab_limit,
+        .commands = command_table,
+        .notify = on_notice,
+        .context = server,
+    };
+    server->realm = realm_create(&config, jobs);
+    return server;
+}
+
+void server_close(struct server *server)
+{
+    server->stopping = true;
+    realm_close(server->realm, "Server closed");
+}
+
+void server_free(struct server *server)
+{
+    realm_free(server->realm);
+    operators_free(&server->operators);
+    mem_free(server);
+}

@@ -1,0 +1,173 @@
+#include "flags.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdio.h>
+
+enum { FILE_BYTES_MAX = 1 << 20 };
+
+static uint64_t bit_of(const struct flag *flag)
+{
+    return UINT64_C(1) << (flag - flag_table);
+}
+
+bool settings_given(const struct settings *settings, const char *name)
+{
+    const struct flag *flag = flag_find(name, strlen(name));
+    ASSERT(flag);
+    return settings->given & bit_of(flag);
+}
+
+/* Ends a message that the caller began. */
+static bool refuse_value(const struct flag *flag, const char *value, struct buffer *error)
+{
+    buffer_printf(error, "%s takes ", flag->name);
+    flag_describe_values(flag, error);
+    if (value)
+        buffer_printf(error, ", not \"%s\"", value);
+    else
+        buffer_printf(error, ", but has no value");
+    return false;
+}
+
+struct settings_file {
+    struct settings *settings;
+    struct buffer *error;
+    unsigned line, line_of[FLAGS_MAX];
+};
+
+static char *trim(char *text)
+{
+    while (isspace((unsigned char)*text)) text++;
+    size_t length = strlen(text);
+    while (length > 0 && isspace((unsigned char)text[length - 1])) text[--length] = '\0';
+    return text;
+}
+
+static char *unquote(char *text)
+{
+    size_t length = strlen(text);
+    if (text[0] != '"' || strchr(text + 1, '"') != text + length - 1) return text;
+    text[length - 1] = '\0';
+    return text + 1;
+}
+
+static struct buffer *begin_error(struct settings_file *file)
+{
+    buffer_printf(file->error, "%s:%u: ", file->settings->config, file->line);
+    return file->error;
+}
+
+static bool apply_entry(struct settings_file *file, const char *key, const char *value)
+{
+    const struct flag *flag = flag_find(key, strlen(key));
+    if (!flag || flag->offset == offsetof(struct settings, config)) {
+        buffer_printf(begin_error(file), "\"%s\" is not a setting that a file can hold; see --help", key);
+        return false;
+    }
+    unsigned *first_line = &file->line_of[flag - flag_table];
+    if (*first_line) {
+        buffer_printf(begin_error(file), "%s is set on line %u too", flag->name, *first_line);
+        return false;
+    }
+    *first_line = file->line;
+
+    /* A value that a flag overrides is still checked. */
+    struct settings overridden;
+    struct settings *target = file->settings->given & bit_of(flag) ? &overridden : file->settings;
+    file->settings->given |= bit_of(flag);
+    return flag_set(flag, target, value) || refuse_value(flag, value, begin_error(file));
+}
+
+static bool apply_line(struct settings_file *file, char *line)
+{
+    if (!*line || *line == '#') return true;
+    char *equals = strchr(line, '=');
+    if (!equals) {
+        buffer_printf(begin_error(file), "expected name=value, not \"%.80s\"", line);
+        return false;
+    }
+    *equals = '\0';
+    return apply_entry(file, trim(line), unquote(trim(equals + 1)));
+}
+
+static bool apply_text(struct settings *settings, char *text, struct buffer *error)
+{
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    if (strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0) text += strlen(byte_order_mark);
+    struct settings_file file = { .settings = settings, .error = error };
+    while (*text) {
+        char *line = text, *end = text + strcspn(text, "\r\n");
+        text = end + (*end == '\r');
+        text += *text == '\n';
+        *end = '\0';
+        file.line++;
+        if (!apply_line(&file, trim(line))) return false;
+    }
+    return true;
+}
+
+/* Into FILE_BYTES_MAX zeroed bytes. Returns what went wrong, or NULL. */
+static const char *read_text(const char *path, char *text)
+{
+    FILE *stream = fopen(path, "re");
+    if (!stream) return strerror(errno);
+    size_t length = fread(text, 1, FILE_BYTES_MAX, stream);
+    const char *problem = ferror(stream) ? strerror(errno) : NULL;
+    fclose(stream);
+    if (problem) return problem;
+    if (length == FILE_BYTES_MAX) return "too large for a settings file";
+    return strlen(text) == length ? NULL : "not UTF-8 text; save it as UTF-8";
+}
+
+static bool apply_file(struct settings *settings, struct buffer *error)
+{
+    char *text = mem_zeroed(FILE_BYTES_MAX, 1);
+    const char *problem = read_text(settings->config, text);
+    if (problem) buffer_printf(error, "--config %s: %s", settings->config, problem);
+    bool applied = !problem && apply_text(settings, text, error);
+    mem_free(text);
+    return applied;
+}
+
+static bool is_flag(const char *argument)
+{
+    return strncmp(argument, "--", 2) == 0;
+}
+
+/* Moves `*next` past one flag and its value. */
+static bool apply_flag(struct settings *settings, const char *const **next, struct buffer *error)
+{
+    const char *argument = *(*next)++, *equals = strchrnul(argument, '=');
+    const struct flag *flag = is_flag(argument) ? flag_find(argument + 2, equals - argument - 2) : NULL;
+    if (!flag) {
+        buffer_printf(error, "unknown flag \"%s\"; see --help", argument);
+        return false;
+    }
+    const char *value = *equals ? equals + 1 : NULL;
+    if (!value && **next && !is_flag(**next)) value = *(*next)++;
+    settings->given |= bit_of(flag);
+    if (value && flag_set(flag, settings, value)) return true;
+    buffer_printf(error, "--");
+    return refuse_value(flag, value, error);
+}
+
+static enum settings_request request_of(const char *argument)
+{
+    if (strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0) return REQUEST_HELP;
+    if (strcmp(argument, "--help-markdown") == 0) return REQUEST_HELP_MARKDOWN;
+    return strcmp(argument, "--version") == 0 ? REQUEST_VERSION : REQUEST_SERVE;
+}
+
+bool settings_load(struct settings *settings, const char *const *arguments, struct buffer *error)
+{
+    *settings = (struct settings){ 0 };
+    for (const struct flag *flag = flag_table; flag->name; flag++)
+        ASSERT(!flag->initial || flag_set(flag, settings, flag->initial));
+    while (*arguments) {
+        settings->request = request_of(*arguments);
+        if (settings->request != REQUEST_SERVE) return true;
+        if (!apply_flag(settings, &arguments, error)) return false;
+    }
+    return !*settings->config || apply_file(settings, error);
+}

@@ -1,0 +1,39 @@
+/* What the operator chose, from the command line and a file. Each field is a row of the table in flags.c. */
+#pragma once
+
+#include "shardstone/buffer.h"
+
+#include <arpa/inet.h>
+#include <limits.h>
+
+enum { MOTD_BYTES = 512, FLAGS_MAX = 64 };
+
+enum auth_mode { AUTH_ONLINE, AUTH_OFFLINE, AUTH_VELOCITY };
+
+enum settings_request { REQUEST_SERVE, REQUEST_HELP, REQUEST_HELP_MARKDOWN, REQUEST_VERSION };
+
+struct settings {
+    enum settings_request request;
+    uint64_t given; /* Bit per row. */
+
+    char bind[INET6_ADDRSTRLEN]; /* Empty for all. */
+    int32_t port, bedrock_port;  /* 0 is off. */
+    int32_t auth;                /* enum auth_mode */
+    char motd[MOTD_BYTES];
+    char world[PATH_MAX], config[PATH_MAX];
+    int32_t generator; /* enum generator_kind */
+    uint64_t seed;
+    int32_t spawn_radius;
+    int32_t game_mode; /* enum game_mode */
+    int32_t max_players, view_distance, max_visible, tab_limit;
+    int32_t workers, net_threads; /* 0 is from the usable cores. */
+    int32_t shard_size;
+    int32_t io; /* enum io_backend */
+    int32_t compression_threshold;
+};
+
+/* Defaults, then the file, then the flags. `arguments` lacks the program's name and ends with NULL.
+ * On failure `error` names the flag, or the file, line and key. */
+MUST_USE bool settings_load(struct settings *settings, const char *const *arguments, struct buffer *error);
+/* Whether a flag or the file set it. */
+bool settings_given(const struct settings *settings, const char *name);
