@@ -61,8 +61,7 @@ void mem_free(void *memory);
 /* `item` points at each in turn. The array must not grow meanwhile. */
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define VEC_EACH(item, vec)                                                                                  \
-    for (__auto_type item = (vec)->items; (item) && (item) < (vec)->items + (vec)->count;       \
-         (item)++)
+    for (__auto_type item = (vec)->items; (item) && (item) < (vec)->items + (vec)->count; (item)++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 __attribute__((returns_nonnull)) void *vec_grow(void *items, uint32_t *capacity, size_t needed,

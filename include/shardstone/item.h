@@ -16,6 +16,9 @@ struct item_stack {
     uint16_t damage;
     uint16_t count;
     uint16_t details; /* In the catalogue; 0 is none. */
+    /* No two stacks in a world share one. A stack that changes gets 0, and its holder then gives it a new
+     * one. */
+    uint64_t id;
 };
 
 /* A stack as a client or a command describes it, before its details are in the catalogue. */
@@ -50,6 +53,7 @@ static inline bool item_equal(struct item_stack a, struct item_stack b)
 static inline struct item_stack item_with_count(struct item_stack stack, unsigned count)
 {
     stack.count = (uint16_t)count;
+    stack.id = 0;
     return count ? stack : (struct item_stack){ 0 };
 }
 

@@ -86,6 +86,7 @@ bool mining_wear_tool(struct item_stack *tool, block_state state, struct random 
     for (unsigned left = mining_wear(*tool, state); left > 0; left--)
         wear += random_below(random, unbreaking + 1) == 0;
     tool->damage += wear;
+    if (wear) tool->id = 0;
     if (wear == 0 || tool->damage < item_table[tool->item].max_damage) return false;
     *tool = (struct item_stack){ 0 };
     return true;
