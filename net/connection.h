@@ -1,0 +1,81 @@
+/* One socket, whatever its protocol and backend. Only its net thread touches it. */
+#pragma once
+
+#include "meter.h"
+#include "protocol.h"
+#include "send_queue.h"
+
+#include <sys/queue.h>
+#include <sys/socket.h>
+
+enum { SEND_PARTS_MAX = 16, ADDRESS_BYTES = 64 };
+
+#define SERVER_STOPPING "The server is stopping"
+
+/* A connection only moves down this list. */
+enum stage {
+    STAGE_STRANGER, /* It has not begun to log in. */
+    STAGE_GUEST,    /* It is logging in. */
+    STAGE_PLAYER,   /* The realm has its link. */
+    STAGE_LEAVING,  /* Its last bytes are on their way; what it sends is thrown away. */
+    STAGE_GONE,     /* It is freed once the kernel and the realm have let go. */
+    STAGE_COUNT,
+};
+
+struct connection {
+    struct loop *loop;
+    const struct protocol *protocol;
+    void *session;
+    struct link *link; /* NULL until it joins. */
+    int fd;
+    enum stage stage;
+
+    bool wants_input;
+    bool paused;      /* Decoding waits, and it is in the loop's list of the paused. */
+    bool unflushed;   /* It is in the loop's list of the unflushed. */
+    bool input_ended; /* The client has closed its side. */
+    bool realm_holds_link;
+
+    /* The backend's own. While `receiving`, `cancelling` or `sending`, the kernel refers to the connection.
+     */
+    bool receiving, cancelling, sending;
+    uint32_t watched_events;
+
+    struct meter input_meter;
+    struct buffer held; /* Received and not decoded: part of a message, or the backlog while paused. */
+    struct send_queue output;
+    int64_t progress_ns; /* When output last moved, or began to wait. */
+    int64_t opened_ns, deadline_ns;
+    size_t discarded_bytes;
+
+    TAILQ_ENTRY(connection) in_stage;
+    char name[NAME_BYTES], address[ADDRESS_BYTES];
+    struct msghdr message; /* What is being sent. */
+    struct iovec parts[SEND_PARTS_MAX];
+};
+
+static inline bool connection_is_open(const struct connection *connection)
+{
+    return connection->stage < STAGE_LEAVING;
+}
+
+/* For the loop. */
+void connection_open(struct loop *loop, const struct protocol *protocol, int fd);
+/* Takes ownership of the parcel. */
+void connection_deliver(struct connection *connection, struct parcel *parcel);
+void connection_flush(struct connection *connection);
+void connection_resume(struct connection *connection);
+void connection_check(struct connection *connection);
+/* Closes without sending anything more. */
+void connection_abort(struct connection *connection);
+/* Releases as much of a connection that is gone as nobody refers to: at last, all of it. */
+void connection_reap(struct connection *connection);
+
+/* For backends. */
+void connection_received(struct connection *connection, const uint8_t *bytes, size_t length);
+void connection_input_ended(struct connection *connection);
+void connection_sent(struct connection *connection, size_t length);
+
+/* For the connection's own files. */
+void connection_update_reading(struct connection *connection);
+void connection_request_flush(struct connection *connection);

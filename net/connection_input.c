@@ -1,0 +1,96 @@
+/* From received bytes to the protocol, no faster than the realm takes inputs or than an honest client sends.
+ */
+#include "loop.h"
+
+enum {
+    BACKLOG_BYTES = 64 * 1024,
+    DISCARDED_BYTES_MAX = 1024 * 1024,
+    /* A playing client sends about 60 messages and 1 KB a second. These allow 1,000, or 250 KB. */
+    MESSAGE_COST_NS = 1000 * 1000,
+    BYTE_COST_NS = 4 * 1000,
+    BURST_SECONDS = 4,
+};
+
+void connection_update_reading(struct connection *connection)
+{
+    bool wanted = connection_is_open(connection)
+                      ? !connection->paused || connection->held.length < BACKLOG_BYTES
+                      : connection->discarded_bytes < DISCARDED_BYTES_MAX;
+    wanted = wanted && !connection->input_ended && connection->stage != STAGE_GONE;
+    if (wanted == connection->wants_input) return;
+    connection->wants_input = wanted;
+    connection->loop->net->backend->watch(connection);
+}
+
+void connection_charge(struct connection *connection, size_t length)
+{
+    meter_charge(&connection->input_meter, connection->loop->now_ns, (int64_t)length * BYTE_COST_NS);
+}
+
+static bool must_wait(struct connection *connection)
+{
+    return meter_spent(&connection->input_meter, connection->loop->now_ns, BURST_SECONDS * NS_PER_SECOND) ||
+           (connection->link && input_queue_full(&connection->link->inputs));
+}
+
+static void pause_decoding(struct connection *connection)
+{
+    if (!connection->paused) VEC_PUSH(&connection->loop->paused, connection);
+    connection->paused = true;
+}
+
+/* Returns how many bytes were used. */
+static size_t decode(struct connection *connection, const uint8_t *bytes, size_t length)
+{
+    size_t used = 0;
+    while (used < length && connection_is_open(connection)) {
+        if (must_wait(connection)) {
+            pause_decoding(connection);
+            break;
+        }
+        size_t taken = connection->protocol->take(connection->session, bytes + used, length - used);
+        if (taken == 0) break;
+        used += taken;
+        meter_charge(&connection->input_meter, connection->loop->now_ns,
+                     MESSAGE_COST_NS + (int64_t)taken * BYTE_COST_NS);
+    }
+    return used;
+}
+
+static void decode_held(struct connection *connection)
+{
+    struct buffer *held = &connection->held;
+    buffer_consume(held, decode(connection, held->bytes, held->length));
+    if (held->length == 0) buffer_free(held);
+}
+
+void connection_received(struct connection *connection, const uint8_t *bytes, size_t length)
+{
+    if (!connection_is_open(connection)) {
+        connection->discarded_bytes += length;
+    } else if (connection->held.length == 0) {
+        size_t used = decode(connection, bytes, length);
+        buffer_append(&connection->held, bytes + used, length - used);
+    } else {
+        buffer_append(&connection->held, bytes, length);
+        if (!connection->paused) decode_held(connection);
+    }
+    connection_update_reading(connection);
+}
+
+void connection_resume(struct connection *connection)
+{
+    connection->paused = false;
+    decode_held(connection);
+    connection_update_reading(connection);
+}
+
+void connection_input_ended(struct connection *connection)
+{
+    if (connection->stage == STAGE_GONE) return;
+    connection->input_ended = true;
+    decode_held(connection);
+    connection_close(connection);
+    connection_update_reading(connection);
+    connection_request_flush(connection);
+}

@@ -1,0 +1,56 @@
+#include "dialect.h"
+
+#include "encoders.h"
+
+static java_encoder *const encoders[EVENT_KIND_COUNT] = {
+    [EVENT_ENTER_WORLD] = java_encode_enter_world,
+    [EVENT_ABILITIES] = java_encode_abilities,
+    [EVENT_GAME_MODE] = java_encode_game_mode,
+    [EVENT_SPAWN_POINT] = java_encode_spawn_point,
+    [EVENT_TIME] = java_encode_time,
+    [EVENT_AWAIT_CHUNKS] = java_encode_await_chunks,
+    [EVENT_TELEPORT] = java_encode_teleport,
+    [EVENT_HEALTH] = java_encode_health,
+    [EVENT_DIG_SPEED] = java_encode_dig_speed,
+    [EVENT_ACKNOWLEDGE] = java_encode_acknowledge,
+    [EVENT_MESSAGE] = java_encode_message,
+    [EVENT_KICK] = java_encode_kick,
+    [EVENT_SELECTED_SLOT] = java_encode_selected_slot,
+    [EVENT_WINDOW] = java_encode_window,
+    [EVENT_SLOT] = java_encode_slot,
+    [EVENT_COMMANDS] = java_encode_commands,
+    [EVENT_COMPLETIONS] = java_encode_completions,
+    [EVENT_VIEW_CENTRE] = java_encode_view_centre,
+    [EVENT_BATCH_START] = java_encode_batch_start,
+    [EVENT_BATCH_END] = java_encode_batch_end,
+    [EVENT_CHUNK] = java_encode_chunk,
+    [EVENT_LIGHT] = java_encode_light,
+    [EVENT_UNLOAD_CHUNK] = java_encode_unload_chunk,
+    [EVENT_BLOCKS] = java_encode_blocks,
+    [EVENT_CRACK] = java_encode_crack,
+    [EVENT_DESTROYED] = java_encode_destroyed,
+    [EVENT_LIST_ADD] = java_encode_list_add,
+    [EVENT_LIST_MODE] = java_encode_list_mode,
+    [EVENT_LIST_REMOVE] = java_encode_list_remove,
+    [EVENT_PLAYER_APPEAR] = java_encode_player_appear,
+    [EVENT_VANISH] = java_encode_vanish,
+    [EVENT_MOVE] = java_encode_move,
+    [EVENT_APPEARANCE] = java_encode_appearance,
+    [EVENT_EQUIPMENT] = java_encode_equipment,
+    [EVENT_SWING] = java_encode_swing,
+    [EVENT_ITEM_BROKE] = java_encode_item_broke,
+};
+
+static void encode(const struct dialect *dialect, struct buffer *out, const struct event *event)
+{
+    const struct java_dialect *java = CONTAINER_OF(dialect, const struct java_dialect, dialect);
+    struct java_writer writer = { .out = out, .version = java->version, .threshold = java->threshold };
+    ASSERT(event->kind < EVENT_KIND_COUNT && encoders[event->kind]);
+    encoders[event->kind](&writer, event);
+}
+
+struct java_dialect java_dialect_make(unsigned index, const struct java_version *version, int32_t threshold)
+{
+    ASSERT(index < DIALECTS_MAX && threshold >= JAVA_UNCOMPRESSED);
+    return (struct java_dialect){ { index, encode }, version, threshold };
+}

@@ -1,0 +1,226 @@
+/* Other players: the tab list, and their entities. */
+#include "encoders.h"
+#include "stack_codec.h"
+
+/* Longer lists are split, so that no packet nears the limit of a frame. */
+enum { ENTRIES_PER_PACKET = 4096 };
+
+/* minecraft-data swaps the hat's bit with the list order's. */
+enum list_action { LIST_ADD = 1 << 0, LIST_MODE = 1 << 2, LIST_LISTED = 1 << 3, LIST_HAT = 1 << 7 };
+enum entity_flag {
+    FLAG_SNEAKING = 1 << 1,
+    FLAG_SPRINTING = 1 << 3,
+    FLAG_SWIMMING = 1 << 4,
+    FLAG_INVISIBLE = 1 << 5
+};
+enum { ANIMATION_SWING_MAIN_HAND = 0, ANIMATION_SWING_OFF_HAND = 3 };
+enum { METADATA_END = 0xff, EQUIPMENT_MORE = 0x80 };
+
+static const uint8_t pose_numbers[] = { [POSE_STANDING] = 0, [POSE_SWIMMING] = 3, [POSE_CROUCHING] = 5 };
+
+static void write_list_entry(struct buffer *out, const struct list_entry *entry, unsigned actions)
+{
+    buffer_append(out, entry->profile->uuid, UUID_BYTES);
+    if (actions & LIST_ADD) {
+        buffer_string(out, entry->profile->name);
+        buffer_varint(out, 0); /* Properties. */
+    }
+    if (actions & LIST_MODE) buffer_varint(out, entry->mode);
+    if (actions & LIST_LISTED) buffer_u8(out, true);
+    if (actions & LIST_HAT) buffer_u8(out, true);
+}
+
+/* Without actions, the entries are removed. */
+static void write_list(struct java_writer *writer, const struct event *event, unsigned actions)
+{
+    for (uint32_t first = 0; first < event->list.count; first += ENTRIES_PER_PACKET) {
+        uint32_t count = MIN(event->list.count - first, ENTRIES_PER_PACKET);
+        struct buffer *out = java_begin(writer, actions ? CB_PLAY_PLAYER_INFO : CB_PLAY_PLAYER_REMOVE);
+        if (actions) buffer_u8(out, (uint8_t)actions);
+        buffer_varint(out, count);
+        for (uint32_t i = 0; i < count; i++) write_list_entry(out, &event->list.entries[first + i], actions);
+        java_end(writer);
+    }
+}
+
+void java_encode_list_add(struct java_writer *writer, const struct event *event)
+{
+    write_list(writer, event, LIST_ADD | LIST_MODE | LIST_LISTED | LIST_HAT);
+}
+
+void java_encode_list_mode(struct java_writer *writer, const struct event *event)
+{
+    write_list(writer, event, LIST_MODE);
+}
+
+void java_encode_list_remove(struct java_writer *writer, const struct event *event)
+{
+    write_list(writer, event, 0);
+}
+
+static struct buffer *begin_about(struct java_writer *writer, enum java_clientbound name, uint32_t entity)
+{
+    struct buffer *out = java_begin(writer, name);
+    buffer_varint(out, entity);
+    return out;
+}
+
+static struct vec3 position_of(const struct placement *placement)
+{
+    return (struct vec3){ (double)placement->x / PLACEMENT_UNITS_PER_BLOCK,
+                          (double)placement->y / PLACEMENT_UNITS_PER_BLOCK,
+                          (double)placement->z / PLACEMENT_UNITS_PER_BLOCK };
+}
+
+void java_encode_player_appear(struct java_writer *writer, const struct event *event)
+{
+    const struct placement *placement = event->appear.placement;
+    struct buffer *out = begin_about(writer, CB_PLAY_SPAWN_ENTITY, event->entity);
+    buffer_append(out, event->appear.profile->uuid, UUID_BYTES);
+    buffer_varint(out, java_id(writer, JAVA_ENTITY_PLAYER));
+    java_write_vec3(out, position_of(placement));
+    buffer_u8(out, 0); /* No velocity. */
+    buffer_u8(out, placement->pitch);
+    buffer_u8(out, placement->yaw);
+    buffer_u8(out, placement->yaw); /* Of the head. */
+    buffer_varint(out, 0);          /* Players have no spawn data. */
+    java_end(writer);
+}
+
+void java_encode_vanish(struct java_writer *writer, const struct event *event)
+{
+    for (uint32_t first = 0; first < event->entities.count; first += ENTRIES_PER_PACKET) {
+        uint32_t count = MIN(event->entities.count - first, ENTRIES_PER_PACKET);
+        struct buffer *out = java_begin(writer, CB_PLAY_ENTITY_DESTROY);
+        buffer_varint(out, count);
+        for (uint32_t i = 0; i < count; i++) buffer_varint(out, event->entities.ids[first + i]);
+        java_end(writer);
+    }
+}
+
+static float degrees(uint8_t angle)
+{
+    return (float)(int8_t)angle * (360.0f / 256);
+}
+
+static void write_absolute_move(struct java_writer *writer, uint32_t entity, const struct placement *to)
+{
+    struct buffer *out = begin_about(writer, CB_PLAY_SYNC_ENTITY_POSITION, entity);
+    java_write_vec3(out, position_of(to));
+    java_write_vec3(out, (struct vec3){ 0 }); /* Velocity. */
+    buffer_f32(out, degrees(to->yaw));
+    buffer_f32(out, degrees(to->pitch));
+    buffer_u8(out, to->on_ground);
+    java_end(writer);
+}
+
+static void write_relative_move(struct java_writer *writer, uint32_t entity, const struct placement *from,
+                                const struct placement *to)
+{
+    bool turned = to->yaw != from->yaw || to->pitch != from->pitch;
+    bool only_turned = turned && to->x == from->x && to->y == from->y && to->z == from->z;
+    enum java_clientbound name = only_turned ? CB_PLAY_ENTITY_LOOK
+                                 : turned    ? CB_PLAY_ENTITY_MOVE_LOOK
+                                             : CB_PLAY_REL_ENTITY_MOVE;
+    struct buffer *out = begin_about(writer, name, entity);
+    if (!only_turned) {
+        buffer_u16(out, (uint16_t)(to->x - from->x));
+        buffer_u16(out, (uint16_t)(to->y - from->y));
+        buffer_u16(out, (uint16_t)(to->z - from->z));
+    }
+    if (turned) {
+        buffer_u8(out, to->yaw);
+        buffer_u8(out, to->pitch);
+    }
+    buffer_u8(out, to->on_ground);
+    java_end(writer);
+}
+
+static bool fits_delta(int64_t delta)
+{
+    return delta >= INT16_MIN && delta <= INT16_MAX;
+}
+
+void java_encode_move(struct java_writer *writer, const struct event *event)
+{
+    const struct placement *from = event->move.from, *to = event->move.to;
+    bool near = fits_delta(to->x - from->x) && fits_delta(to->y - from->y) && fits_delta(to->z - from->z);
+    if (near)
+        write_relative_move(writer, event->entity, from, to);
+    else
+        write_absolute_move(writer, event->entity, to);
+
+    if (near && to->yaw == from->yaw) return;
+    buffer_u8(begin_about(writer, CB_PLAY_ENTITY_HEAD_ROTATION, event->entity), to->yaw);
+    java_end(writer);
+}
+
+/* A byte, or a VarInt that is small enough to be one. */
+static void write_small_field(struct java_writer *writer, enum java_id field, enum java_id type,
+                              uint8_t value)
+{
+    buffer_u8(writer->out, (uint8_t)java_id(writer, field));
+    buffer_varint(writer->out, java_id(writer, type));
+    buffer_u8(writer->out, value);
+}
+
+void java_encode_appearance(struct java_writer *writer, const struct event *event)
+{
+    const struct appearance *look = &event->appearance;
+    ASSERT(look->pose < ARRAY_LENGTH(pose_numbers));
+    /* The same pose without sprinting is a crawl. */
+    bool swimming = look->pose == POSE_SWIMMING && look->sprinting;
+    uint8_t flags = (look->sneaking ? FLAG_SNEAKING : 0) | (look->sprinting ? FLAG_SPRINTING : 0) |
+                    (swimming ? FLAG_SWIMMING : 0) | (look->invisible ? FLAG_INVISIBLE : 0);
+    struct buffer *out = begin_about(writer, CB_PLAY_ENTITY_METADATA, event->entity);
+    write_small_field(writer, JAVA_FIELD_SHARED_FLAGS, JAVA_META_BYTE, flags);
+    write_small_field(writer, JAVA_FIELD_POSE, JAVA_META_POSE, pose_numbers[look->pose]);
+    write_small_field(writer, JAVA_FIELD_PLAYER_MAIN_HAND, JAVA_META_HUMANOID_ARM,
+                      look->left_handed ? JAVA_ARM_LEFT : JAVA_ARM_RIGHT);
+    write_small_field(writer, JAVA_FIELD_PLAYER_MODE_CUSTOMISATION, JAVA_META_BYTE, look->skin_parts);
+    buffer_u8(out, METADATA_END);
+    java_end(writer);
+}
+
+/* enum equipment_slot is in the wire's order. */
+void java_encode_equipment(struct java_writer *writer, const struct event *event)
+{
+    uint32_t slots = event->equipment.slots;
+    ASSERT(slots != 0 && slots >> EQUIPMENT_COUNT == 0);
+    struct buffer *out = begin_about(writer, CB_PLAY_ENTITY_EQUIPMENT, event->entity);
+    for (uint8_t slot = 0; slots; slot++, slots >>= 1) {
+        if (!(slots & 1)) continue;
+        buffer_u8(out, slot | (slots > 1 ? EQUIPMENT_MORE : 0));
+        java_write_stack(out, writer->version, event->equipment.stacks[slot]);
+    }
+    java_end(writer);
+}
+
+void java_encode_swing(struct java_writer *writer, const struct event *event)
+{
+    buffer_u8(begin_about(writer, CB_PLAY_ANIMATION, event->entity),
+              event->number == HAND_OFF ? ANIMATION_SWING_OFF_HAND : ANIMATION_SWING_MAIN_HAND);
+    java_end(writer);
+}
+
+void java_write_entity_status(struct java_writer *writer, uint32_t entity, enum java_entity_status status)
+{
+    struct buffer *out = java_begin(writer, CB_PLAY_ENTITY_STATUS);
+    buffer_u32(out, entity);
+    buffer_u8(out, status);
+    java_end(writer);
+}
+
+void java_encode_item_broke(struct java_writer *writer, const struct event *event)
+{
+    static const enum java_entity_status statuses[EQUIPMENT_COUNT] = {
+        [EQUIPMENT_MAIN_HAND] = JAVA_STATUS_MAIN_HAND_BROKE,
+        [EQUIPMENT_OFF_HAND] = JAVA_STATUS_OFF_HAND_BROKE,
+        [EQUIPMENT_FEET] = JAVA_STATUS_FEET_BROKE,
+        [EQUIPMENT_LEGS] = JAVA_STATUS_LEGS_BROKE,
+        [EQUIPMENT_CHEST] = JAVA_STATUS_CHEST_BROKE,
+        [EQUIPMENT_HEAD] = JAVA_STATUS_HEAD_BROKE,
+    };
+    ASSERT(event->number < EQUIPMENT_COUNT);
+    java_write_entity_status(writer, event->entity, statuses[event->number]);
+}

@@ -1,0 +1,86 @@
+/* The handshake and the login. */
+#include "session.h"
+
+#include <openssl/evp.h>
+#include <stdio.h>
+
+#define OFFLINE_PREFIX "OfflinePlayer:"
+
+enum intent { INTENT_STATUS = 1, INTENT_LOGIN, INTENT_TRANSFER };
+enum { HOST_UNITS_MAX = 255, NAME_LENGTH_MAX = 16 };
+
+void java_on_handshake(struct java_session *session, struct java_packet *packet)
+{
+    int32_t protocol = (int32_t)reader_varint(&packet->in);
+    java_read_string(packet, HOST_UNITS_MAX);
+    reader_u16(&packet->in); /* Port. */
+    uint32_t intent = reader_varint(&packet->in);
+    if (intent < INTENT_STATUS || intent > INTENT_TRANSFER) java_refuse(packet, "its intent is unknown");
+    if (!java_packet_sound(packet)) return;
+
+    session->step = intent == INTENT_STATUS ? STEP_STATUS_REQUEST : STEP_LOGIN_START;
+    const struct java_version *version = session->front->dialect.version;
+    if (intent != INTENT_STATUS && protocol != version->protocol)
+        connection_drop(session->connection, "Your game is too %s for this server: please use Minecraft %s",
+                        protocol < version->protocol ? "old" : "new", version->name);
+}
+
+static bool is_valid_name(struct span name)
+{
+    for (size_t i = 0; i < name.length; i++)
+        if (name.bytes[i] <= ' ' || name.bytes[i] > '~') return false;
+    return name.length >= 1 && name.length <= NAME_LENGTH_MAX;
+}
+
+/* The game's rule: a name-based UUID of version 3. */
+static bool derive_offline_uuid(struct profile *profile)
+{
+    char text[sizeof OFFLINE_PREFIX + NAME_BYTES];
+    int length = snprintf(text, sizeof text, OFFLINE_PREFIX "%s", profile->name);
+    if (!EVP_Digest(text, (size_t)length, profile->uuid, NULL, EVP_md5(), NULL)) return false;
+    profile->uuid[6] = (profile->uuid[6] & 0x0f) | 0x30;
+    profile->uuid[8] = (profile->uuid[8] & 0x3f) | 0x80;
+    return true;
+}
+
+static void accept_login(struct java_session *session)
+{
+    int32_t threshold = session->front->dialect.threshold;
+    if (threshold != JAVA_UNCOMPRESSED) {
+        buffer_varint(java_begin(&session->writer, CB_LOGIN_COMPRESS), (uint32_t)threshold);
+        java_end(&session->writer);
+        session->writer.threshold = threshold;
+    }
+    struct buffer *out = java_begin(&session->writer, CB_LOGIN_SUCCESS);
+    buffer_append(out, session->profile.uuid, UUID_BYTES);
+    buffer_string(out, session->profile.name);
+    buffer_varint(out, 0); /* Properties. */
+    java_session_send(session);
+    session->step = STEP_LOGIN_ACKNOWLEDGED;
+}
+
+void java_on_login_start(struct java_session *session, struct java_packet *packet)
+{
+    struct span name = reader_span(&packet->in, reader_varint(&packet->in));
+    reader_span(&packet->in, UUID_BYTES); /* The client's own claim counts for nothing. */
+    if (!java_packet_sound(packet)) return;
+    if (!is_valid_name(name)) {
+        connection_drop(session->connection,
+                        "Invalid name: it must be 1 to %d printable ASCII characters, without spaces",
+                        NAME_LENGTH_MAX);
+        return;
+    }
+    memcpy(session->profile.name, name.bytes, name.length);
+    connection_identify(session->connection, session->profile.name);
+    if (derive_offline_uuid(&session->profile))
+        accept_login(session);
+    else
+        connection_drop(session->connection, "The server's OpenSSL lacks MD5, which offline logins need");
+}
+
+void java_on_login_acknowledged(struct java_session *session, struct java_packet *packet)
+{
+    if (!java_packet_sound(packet)) return;
+    connection_write_shared(session->connection, &session->front->greeting);
+    session->step = STEP_KNOWN_PACKS;
+}

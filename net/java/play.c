@@ -1,0 +1,326 @@
+#include "play.h"
+
+#include "fields.h"
+#include "stack_codec.h"
+
+#include "shardstone/text.h"
+
+enum {
+    HANDS = 2,
+    MOVE_ON_GROUND = 1 << 0,
+    KEY_SNEAK = 1 << 5,
+    CHAT_UNITS_MAX = 256,
+    COMMAND_UNITS_MAX = 2048,
+    SIGNATURE_BYTES = 256,
+    SIGNED_ARGUMENTS_MAX = 8,
+    ARGUMENT_NAME_UNITS_MAX = 16,
+    SEEN_MESSAGES_BYTES = 4,
+    CLICK_MODES = 7,
+    CLICKED_SLOTS_MAX = 128,
+};
+
+enum dig_action {
+    DIG_START,
+    DIG_ABORT,
+    DIG_FINISH,
+    DIG_DROP_STACK,
+    DIG_DROP_ONE,
+    DIG_RELEASE_ITEM,
+    DIG_SWAP_HANDS,
+    DIG_STAB,
+    DIG_ACTIONS,
+};
+
+/* The kind of a packet that turns out to ask for nothing. */
+#define NO_INPUT INPUT_KIND_COUNT
+
+struct decoding {
+    struct java_play *play;
+    struct java_packet *packet;
+    struct reader *in;
+    struct input *input;
+};
+
+/* The game, too, clamps a coordinate that lies beyond its world. */
+static double read_coordinate(struct java_packet *packet)
+{
+    double value = java_read_finite_f64(packet);
+    return CLAMP(value, -WORLD_RADIUS, WORLD_RADIUS);
+}
+
+static struct rotation read_rotation(struct java_packet *packet)
+{
+    float yaw = java_read_finite_f32(packet), pitch = java_read_finite_f32(packet);
+    if (yaw < -180 || yaw > 180) yaw = remainderf(yaw, 360);
+    return (struct rotation){ yaw, CLAMP(pitch, -90.0f, 90.0f) };
+}
+
+static void decode_move(struct decoding *d)
+{
+    enum java_serverbound name = d->packet->name;
+    struct move_input *move = &d->input->move;
+    move->has_position = name == SB_PLAY_POSITION || name == SB_PLAY_POSITION_LOOK;
+    move->has_rotation = name == SB_PLAY_LOOK || name == SB_PLAY_POSITION_LOOK;
+    if (move->has_position) {
+        move->position.x = read_coordinate(d->packet);
+        move->position.y = read_coordinate(d->packet);
+        move->position.z = read_coordinate(d->packet);
+    }
+    if (move->has_rotation) move->rotation = read_rotation(d->packet);
+    move->on_ground = reader_u8(d->in) & MOVE_ON_GROUND;
+    if (!d->play->ends_ticks) d->play->frame++;
+}
+
+static void decode_tick_end(struct decoding *d)
+{
+    d->play->ends_ticks = true;
+    d->play->frame++;
+}
+
+static void decode_nothing(struct decoding *d)
+{
+    (void)d;
+}
+
+static void decode_teleport_id(struct decoding *d)
+{
+    d->input->number = reader_varint(d->in);
+}
+
+static void decode_settings(struct decoding *d)
+{
+    d->input->settings = java_read_settings(d->packet);
+}
+
+static void decode_chunk_rate(struct decoding *d)
+{
+    d->input->chunks_per_tick = reader_f32(d->in);
+}
+
+static void decode_keys(struct decoding *d)
+{
+    d->input->on = reader_u8(d->in) & KEY_SNEAK;
+    if (d->input->on == d->play->sneaking) d->input->kind = NO_INPUT;
+    d->play->sneaking = d->input->on;
+}
+
+static void decode_action(struct decoding *d)
+{
+    const int16_t *ids = d->play->version->ids;
+    reader_varint(d->in); /* The sender's own entity. */
+    int32_t action = (int32_t)java_read_enum(d->packet, ids[JAVA_ACTION_START_FALL_FLYING] + 1);
+    reader_varint(d->in); /* The strength of a horse's jump. */
+    d->input->on = action == ids[JAVA_ACTION_START_SPRINTING];
+    if (!d->input->on && action != ids[JAVA_ACTION_STOP_SPRINTING]) d->input->kind = NO_INPUT;
+}
+
+static void decode_abilities(struct decoding *d)
+{
+    d->input->on = reader_u8(d->in) & JAVA_ABILITY_FLYING;
+}
+
+static void decode_swing(struct decoding *d)
+{
+    d->input->hand = java_read_enum(d->packet, HANDS);
+}
+
+static void decode_hotbar_slot(struct decoding *d)
+{
+    d->input->number = reader_u16(d->in);
+    if (d->input->number >= HOTBAR_SLOTS) java_refuse(d->packet, "there is no such hotbar slot");
+}
+
+static int32_t read_sequence(struct java_packet *packet)
+{
+    return (int32_t)java_read_enum(packet, (uint32_t)INT32_MAX + 1);
+}
+
+static void decode_dig(struct decoding *d)
+{
+    static const enum input_kind kinds[DIG_ACTIONS] = {
+        [DIG_START] = INPUT_DIG_START,       [DIG_ABORT] = INPUT_DIG_ABORT,
+        [DIG_FINISH] = INPUT_DIG_FINISH,     [DIG_DROP_STACK] = INPUT_DROP_HELD,
+        [DIG_DROP_ONE] = INPUT_DROP_HELD,    [DIG_RELEASE_ITEM] = NO_INPUT,
+        [DIG_SWAP_HANDS] = INPUT_SWAP_HANDS, [DIG_STAB] = NO_INPUT,
+    };
+    enum dig_action action = java_read_enum(d->packet, DIG_ACTIONS);
+    struct block_input block = { .pos = java_read_position(d->in) };
+    uint8_t face = reader_u8(d->in);
+    block.sequence = read_sequence(d->packet);
+    /* Clients fill in anything where the face has no meaning. */
+    if (face < FACE_COUNT)
+        block.face = face;
+    else if (action == DIG_START || action == DIG_FINISH)
+        java_refuse(d->packet, "a block has no such face");
+
+    d->input->kind = kinds[action];
+    if (d->input->kind == INPUT_DROP_HELD)
+        d->input->on = action == DIG_DROP_STACK;
+    else
+        d->input->block = block;
+}
+
+static void decode_use_block(struct decoding *d)
+{
+    struct block_input *block = &d->input->block;
+    block->hand = (uint8_t)java_read_enum(d->packet, HANDS);
+    block->pos = java_read_position(d->in);
+    block->face = (uint8_t)java_read_enum(d->packet, FACE_COUNT);
+    for (size_t i = 0; i < ARRAY_LENGTH(block->cursor); i++)
+        block->cursor[i] = java_read_finite_f32(d->packet);
+    reader_u8(d->in); /* The head is inside the block. */
+    reader_u8(d->in); /* The world's border was hit. */
+    block->sequence = read_sequence(d->packet);
+}
+
+static void decode_use_item(struct decoding *d)
+{
+    d->input->block.hand = (uint8_t)java_read_enum(d->packet, HANDS);
+    d->input->block.sequence = read_sequence(d->packet);
+    read_rotation(d->packet);
+}
+
+static void decode_creative_slot(struct decoding *d)
+{
+    d->input->slot = (int16_t)reader_u16(d->in);
+    if (d->input->slot < -1 || d->input->slot >= INVENTORY_SLOTS)
+        java_refuse(d->packet, "there is no such slot");
+    d->input->payload = mem_alloc(sizeof(struct item_draft));
+    java_read_creative_stack(d->in, d->play->version, d->input->payload);
+}
+
+static void decode_click(struct decoding *d)
+{
+    reader_varint(d->in); /* Window. */
+    reader_varint(d->in); /* Revision. */
+    reader_u16(d->in);    /* Slot. */
+    reader_u8(d->in);     /* Button. */
+    java_read_enum(d->packet, CLICK_MODES);
+    for (uint32_t changed = java_read_enum(d->packet, CLICKED_SLOTS_MAX + 1); changed > 0; changed--) {
+        reader_u16(d->in);
+        java_skip_hashed_stack(d->in);
+    }
+    java_skip_hashed_stack(d->in);
+}
+
+/* As the game's chat box does, this allows the marks that right-to-left text needs. */
+static bool may_be_typed(int32_t point)
+{
+    return point >= ' ' && !(point >= 0x7f && point <= 0x9f) && point != JAVA_FORMATTING_MARK;
+}
+
+static struct span read_typed(struct java_packet *packet, size_t most_units)
+{
+    struct span text = java_read_string(packet, most_units);
+    for (const char *at = text.bytes, *end = at + text.length; at < end;)
+        if (!may_be_typed(text_next(&at, end))) java_refuse(packet, "its text has an illegal character");
+    return text;
+}
+
+static void read_line(struct decoding *d, size_t most_units)
+{
+    struct span text = read_typed(d->packet, most_units);
+    size_t slash = text.length > 0 && text.bytes[0] == '/';
+    if (slash) d->input->kind = INPUT_COMMAND;
+    if (text.length == 0) d->input->kind = NO_INPUT;
+    d->input->payload = mem_string(text.bytes + slash, text.length - slash);
+}
+
+static void skip_time_and_salt(struct reader *in)
+{
+    reader_u64(in);
+    reader_u64(in);
+}
+
+static void skip_seen_messages(struct reader *in)
+{
+    reader_varint(in);
+    reader_span(in, SEEN_MESSAGES_BYTES);
+}
+
+static void decode_chat(struct decoding *d)
+{
+    read_line(d, CHAT_UNITS_MAX);
+    skip_time_and_salt(d->in);
+    if (reader_u8(d->in)) reader_span(d->in, SIGNATURE_BYTES);
+    skip_seen_messages(d->in);
+}
+
+static void decode_command(struct decoding *d)
+{
+    read_line(d, COMMAND_UNITS_MAX);
+}
+
+static void decode_signed_command(struct decoding *d)
+{
+    decode_command(d);
+    skip_time_and_salt(d->in);
+    for (uint32_t left = java_read_enum(d->packet, SIGNED_ARGUMENTS_MAX + 1); left > 0; left--) {
+        java_read_string(d->packet, ARGUMENT_NAME_UNITS_MAX);
+        reader_span(d->in, SIGNATURE_BYTES);
+    }
+    skip_seen_messages(d->in);
+}
+
+static void decode_completion(struct decoding *d)
+{
+    d->input->number = reader_varint(d->in);
+    struct span text = read_typed(d->packet, COMMAND_UNITS_MAX);
+    d->input->payload = mem_string(text.bytes, text.length);
+}
+
+/* The game-mode switcher needs the same permission as the command, so it becomes the command. */
+static void decode_game_mode(struct decoding *d)
+{
+    struct buffer command = { 0 };
+    buffer_printf(&command, "gamemode %s", game_mode_names[java_read_enum(d->packet, MODE_COUNT)]);
+    d->input->payload = command.bytes;
+}
+
+/* `decode` may change the kind. */
+static const struct decoder {
+    void (*decode)(struct decoding *d);
+    enum input_kind kind;
+} decoders[JAVA_SERVERBOUND_COUNT] = {
+    [SB_PLAY_POSITION] = { decode_move, INPUT_MOVE },
+    [SB_PLAY_POSITION_LOOK] = { decode_move, INPUT_MOVE },
+    [SB_PLAY_LOOK] = { decode_move, INPUT_MOVE },
+    [SB_PLAY_FLYING] = { decode_move, INPUT_MOVE },
+    [SB_PLAY_TICK_END] = { decode_tick_end, NO_INPUT },
+    [SB_PLAY_TELEPORT_CONFIRM] = { decode_teleport_id, INPUT_CONFIRM_TELEPORT },
+    [SB_PLAY_PLAYER_LOADED] = { decode_nothing, INPUT_LOADED },
+    [SB_PLAY_SETTINGS] = { decode_settings, INPUT_SETTINGS },
+    [SB_PLAY_CHUNK_BATCH_RECEIVED] = { decode_chunk_rate, INPUT_CHUNKS_RECEIVED },
+    [SB_PLAY_PLAYER_INPUT] = { decode_keys, INPUT_SNEAK },
+    [SB_PLAY_ENTITY_ACTION] = { decode_action, INPUT_SPRINT },
+    [SB_PLAY_ABILITIES] = { decode_abilities, INPUT_FLY },
+    [SB_PLAY_ARM_ANIMATION] = { decode_swing, INPUT_SWING },
+    [SB_PLAY_HELD_ITEM_SLOT] = { decode_hotbar_slot, INPUT_SELECT_SLOT },
+    [SB_PLAY_BLOCK_DIG] = { decode_dig, INPUT_DIG_START },
+    [SB_PLAY_BLOCK_PLACE] = { decode_use_block, INPUT_USE_BLOCK },
+    [SB_PLAY_USE_ITEM] = { decode_use_item, INPUT_USE_ITEM },
+    [SB_PLAY_SET_CREATIVE_SLOT] = { decode_creative_slot, INPUT_CREATIVE_SLOT },
+    [SB_PLAY_WINDOW_CLICK] = { decode_click, INPUT_CLICK },
+    [SB_PLAY_CHAT_MESSAGE] = { decode_chat, INPUT_CHAT },
+    [SB_PLAY_CHAT_COMMAND] = { decode_command, INPUT_COMMAND },
+    [SB_PLAY_CHAT_COMMAND_SIGNED] = { decode_signed_command, INPUT_COMMAND },
+    [SB_PLAY_CHANGE_GAMEMODE] = { decode_game_mode, INPUT_COMMAND },
+    [SB_PLAY_TAB_COMPLETE] = { decode_completion, INPUT_COMPLETE },
+};
+
+bool java_decode_play(struct java_play *play, struct java_packet *packet, struct input *input)
+{
+    const struct decoder *decoder = &decoders[packet->name];
+    memset(input, 0, sizeof *input);
+    input->kind = decoder->decode ? decoder->kind : NO_INPUT;
+    input->frame = play->frame;
+    if (decoder->decode)
+        decoder->decode(&(struct decoding){ play, packet, &packet->in, input });
+    else if (!java_skip_ignored(packet))
+        java_refuse(packet, "it is out of order");
+
+    if (java_packet_sound(packet) && input->kind != NO_INPUT) return true;
+    if (input->payload) mem_free(input->payload);
+    input->payload = NULL;
+    return false;
+}
