@@ -56,4 +56,39 @@ function pickedItem(block) {
   return rule ? block.replace(rule[0], rule[1]) : 'air';
 }
 
-module.exports = { ALWAYS_WET, MENUS, RENAMED, pickedItem, shadesByShape, supportShape };
+/** Blocks that have no loot table although their hardness lets them break. */
+const WITHOUT_LOOT = new Set([
+  'air', 'bubble_column', 'cave_air', 'lava', 'piston_head', 'structure_void', 'void_air', 'water',
+]);
+
+/**
+ * What a loot table leaves to the block entity, for a plain one.
+ * @type {Record<string, { item: string, count: number } | undefined>}
+ */
+const DYNAMIC_DROPS = { sherds: { item: 'brick', count: 4 } };
+
+/** Tags in shapeless recipes, by "ingredient > result". The first match wins. @type {[RegExp, string][]} */
+const SHAPELESS_TAGS = [
+  [/^(\w+_(log|stem)|bamboo_block) > \w+_planks$/, '$1s'],
+  [/^\w+_wool > \w+_wool$/, 'wool'],
+  [/^\w+_carpet > \w+_carpet$/, 'wool_carpets'],
+  [/^\w+_bed > \w+_bed$/, 'beds'],
+  [/^\w+_harness > \w+_harness$/, 'harnesses'],
+  [/^coal > fire_charge$/, 'coals'],
+  [/^\w*egg > pumpkin_pie$/, 'eggs'],
+];
+
+/**
+ * The item tag that an ingredient stands for, if any.
+ * @param {string} ingredient
+ * @param {string} result
+ */
+function shapelessTag(ingredient, result) {
+  const use = `${ingredient} > ${result}`;
+  const rule = SHAPELESS_TAGS.find(([pattern]) => pattern.test(use));
+  return rule && use.replace(rule[0], rule[1]);
+}
+
+module.exports = {
+  ALWAYS_WET, DYNAMIC_DROPS, MENUS, RENAMED, WITHOUT_LOOT, pickedItem, shadesByShape, shapelessTag, supportShape,
+};

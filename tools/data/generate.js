@@ -8,7 +8,9 @@ const { crossCheck } = require('./cross-check');
 const { emitBlocks, emitStates } = require('./emit-blocks');
 const { emitItems } = require('./emit-items');
 const { emitJavaIds, emitJavaVersion, versionSymbol } = require('./emit-java');
+const { emitLoot } = require('./emit-loot');
 const { emitGameIds, emitNames, emitTags } = require('./emit-names');
+const { emitRecipes } = require('./emit-recipes');
 const { ROOT, Sources } = require('./sources');
 const { VERSIONS } = require('./versions');
 
@@ -27,6 +29,8 @@ function generate(versions) {
     ['src/world/generated/items.c', emitItems(game)],
     ['src/world/generated/names.c', emitNames(game)],
     ['src/world/generated/tags.c', emitTags(game)],
+    ['src/game/generated/loot_tables.c', emitLoot(game, blocks)],
+    ['src/game/generated/recipe_tables.c', emitRecipes(game)],
     ...versions.map((one) => [`net/java/generated/${versionSymbol(one)}.c`, emitJavaVersion(one, versions)]),
   ];
 }
