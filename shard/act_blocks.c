@@ -4,6 +4,7 @@
 static void acknowledge(struct player *player, const struct block_input *block)
 {
     player->sequence = MAX(player->sequence, block->sequence);
+    player->owes_acknowledgement = true;
 }
 
 static void request(struct turn *turn, enum mail_kind kind, const struct plan *plan, unsigned slot)

@@ -40,7 +40,6 @@ struct player *player_create(const struct realm *realm, struct link *link)
     player->profile = link->profile;
     player->settings = link->settings;
     player->view_radius = -1;
-    player->sequence = -1;
     player->crack.value = CRACK_NONE;
     player->inventory_changed = true;
     view_init(&player->view, realm);

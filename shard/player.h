@@ -62,7 +62,8 @@ struct player {
 
     /* For Publish. */
     struct buffer told; /* Packets for it alone. */
-    int32_t sequence;   /* To acknowledge, or -1. */
+    int32_t sequence;   /* The highest so far. An abort carries 0, which must not take it back. */
+    bool owes_acknowledgement;
     VEC(struct block_pos) corrections;
     bool inventory_changed;
     bool inventory_disputed; /* The client may be wrong about any slot. */

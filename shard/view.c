@@ -51,8 +51,9 @@ static void answer_predictions(const struct viewing *viewing)
             show(viewing, .kind = EVENT_BLOCKS, .blocks = { &truth, 1 });
     }
     player->corrections.count = 0;
-    if (player->sequence >= 0) show(viewing, .kind = EVENT_ACKNOWLEDGE, .number = (uint32_t)player->sequence);
-    player->sequence = -1;
+    if (player->owes_acknowledgement)
+        show(viewing, .kind = EVENT_ACKNOWLEDGE, .number = (uint32_t)player->sequence);
+    player->owes_acknowledgement = false;
 }
 
 static void gather(const struct viewing *viewing)
