@@ -1,0 +1,38 @@
+// Other people's clients, on a connection that strict mode watches.
+'use strict';
+
+const minecraftProtocol = require('minecraft-protocol');
+const mineflayer = require('mineflayer');
+const { Connection } = require('./connection');
+const { VERSION } = require('./game');
+const { defer } = require('./wait');
+
+function connect(t, server, username, create) {
+  const connection = new Connection(t, server);
+  const { host, port } = server;
+  const made = create({ host, port, username, version: VERSION, auth: 'offline', connect: (client) => client.setSocket(connection.socket) });
+  const errors = [];
+  made.on('error', (error) => errors.push(error));
+  defer(t, () => {
+    if (errors.length > 0) throw errors[0];
+  });
+  return [made, connection];
+}
+
+/** A bare minecraft-protocol client, which never confirms a teleport or says that it has loaded. */
+async function joinProtocolClient(t, server, name) {
+  const [client, connection] = connect(t, server, name, minecraftProtocol.createClient);
+  await connection.receive('position');
+  return { client, connection };
+}
+
+/** A mineflayer bot that has spawned and landed. */
+async function joinBot(t, server, name) {
+  const [bot, connection] = connect(t, server, name, mineflayer.createBot);
+  let spawned = false;
+  bot.once('spawn', () => { spawned = true; });
+  await connection.until(() => spawned && bot.entity.onGround);
+  return { bot, connection };
+}
+
+module.exports = { joinProtocolClient, joinBot };

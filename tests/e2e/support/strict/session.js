@@ -1,0 +1,76 @@
+// The connection's own course: login, the order of joining, acknowledgements, messages and the end.
+'use strict';
+
+const assert = require('node:assert/strict');
+const { GAME_MODES } = require('../game');
+const { plainText, leadingText } = require('./text');
+
+const JOIN_ORDER = ['login', 'declare_commands', 'level_chunks_load_start', 'update_view_position', 'map_chunk', 'position'];
+
+class Session {
+  profile = null;
+  mode = null;
+  abilities = null;
+  health = null;
+  /** The highest sequence that was acknowledged. */
+  acknowledged = -1;
+  teleports = [];
+  messages = [];
+  /** Why the server ended the connection, once it has said so. */
+  kickReason = null;
+  #joinSteps = 0;
+  #registries;
+
+  constructor(registries) {
+    this.#registries = registries;
+  }
+
+  rules = {
+    success: ({ uuid, username }) => { this.profile = { uuid, name: username }; },
+    disconnect: ({ reason }, { state, bytes }) => {
+      this.kickReason = state === 'login' ? plainText(JSON.parse(reason)) : leadingText(bytes);
+    },
+    kick_disconnect: (_, { bytes }) => { this.kickReason = leadingText(bytes); },
+    login: ({ worldNames, worldState }) => {
+      assert(this.mode === null, 'a second login packet');
+      assert(worldNames.includes(worldState.name), `${worldState.name} is not among the worlds`);
+      this.#registries.checkDimension(worldState.dimension);
+      this.#setMode(GAME_MODES.indexOf(worldState.gamemode));
+    },
+    game_state_change: ({ reason, gameMode }) => {
+      assert(typeof reason === 'string', `game event ${reason}`);
+      if (reason === 'change_game_mode') this.#setMode(gameMode);
+    },
+    abilities: ({ flags }) => {
+      this.abilities = { flying: Boolean(flags & 2), mayFly: Boolean(flags & 4), instantBreak: Boolean(flags & 8) };
+    },
+    update_health: ({ health }) => { this.health = health; },
+    update_time: ({ clockUpdates }) => clockUpdates.forEach(({ id }) => this.#registries.entry('world_clock', id)),
+    position: (teleport) => {
+      assert(['x', 'y', 'z', 'yaw', 'pitch'].every((field) => Number.isFinite(teleport[field])), 'a teleport that is not finite');
+      assert(teleport.teleportId !== this.teleports.at(-1)?.teleportId, 'two teleports in a row with one id');
+      this.teleports.push(teleport);
+    },
+    acknowledge_player_digging: ({ sequenceId }) => {
+      assert(sequenceId >= this.acknowledged, `the acknowledgement fell from ${this.acknowledged} to ${sequenceId}`);
+      this.acknowledged = sequenceId;
+    },
+    system_chat: (_, { bytes }) => this.messages.push(leadingText(bytes)),
+  };
+
+  /** Sees every packet before the rules do. */
+  checkOrder({ state, name, data }) {
+    assert(this.kickReason === null, 'a packet after the disconnection');
+    if (state !== 'play' || name === 'kick_disconnect') return;
+    assert(this.#joinSteps > 0 || name === 'login', 'play does not begin with login');
+    const step = JOIN_ORDER.indexOf(name === 'game_state_change' ? data.reason : name);
+    assert(step <= this.#joinSteps, `${JOIN_ORDER[step]} came before ${JOIN_ORDER[this.#joinSteps]}`);
+    if (step === this.#joinSteps) this.#joinSteps++;
+  }
+
+  #setMode(index) {
+    this.mode = GAME_MODES[index] ?? assert.fail(`game mode ${index}`);
+  }
+}
+
+module.exports = { Session };

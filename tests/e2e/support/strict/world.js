@@ -1,0 +1,99 @@
+// The chunks that the client holds, and what happens in them.
+'use strict';
+
+const assert = require('node:assert/strict');
+const { STATE_COUNT, blockOf, chunkOf, chunkDistance } = require('../game');
+const { Chunk } = require('./chunk');
+
+const BLOCK_DESTROYED = 2001;
+
+const keyOf = ({ x, z }) => `${x},${z}`;
+
+class World {
+  chunks = new Map();
+  centre = null;
+  radius = 0;
+  /** The chunk positions of each finished batch. */
+  batches = [];
+  /** Entity id to `{ location, stage }`. */
+  cracks = new Map();
+  /** `{ location, block }` for each breaking that was shown. */
+  destroyed = [];
+  #batch = null;
+  #registries;
+
+  constructor(registries) {
+    this.#registries = registries;
+  }
+
+  rules = {
+    login: ({ viewDistance }) => { this.radius = viewDistance; },
+    update_view_distance: ({ viewDistance }) => { this.radius = viewDistance; },
+    update_view_position: ({ chunkX, chunkZ }) => { this.centre = { x: chunkX, z: chunkZ }; },
+    chunk_batch_start: () => {
+      assert(!this.#batch, 'a batch inside a batch');
+      this.#batch = [];
+    },
+    chunk_batch_finished: ({ batchSize }) => {
+      assert(this.#batch?.length === batchSize, `a batch of ${this.#batch?.length} chunks was counted as ${batchSize}`);
+      this.batches.push(this.#batch);
+      this.#batch = null;
+    },
+    map_chunk: (packet) => this.#load(packet),
+    unload_chunk: ({ chunkX, chunkZ }) => this.chunks.delete(keyOf(this.#held({ x: chunkX, z: chunkZ }))),
+    update_light: (packet) => this.#held({ x: packet.chunkX, z: packet.chunkZ }).updateLight(packet),
+    block_change: ({ location, type }) => this.#held(chunkOf(location)).setState(location, type),
+    multi_block_change: ({ chunkCoordinates: section, records }) => {
+      const chunk = this.#held(section);
+      for (const record of records) {
+        chunk.setState({ x: record >> 8, y: section.y * 16 + (record & 15), z: record >> 4 }, record >>> 12);
+      }
+    },
+    block_break_animation: ({ entityId, location, destroyStage: stage }) => {
+      assert(stage >= -1 && stage <= 9, `crack stage ${stage}`);
+      if (stage < 0) this.cracks.delete(entityId);
+      else this.cracks.set(entityId, { location, stage });
+    },
+    world_event: ({ effectId, location, data }) => {
+      if (effectId !== BLOCK_DESTROYED) return;
+      assert(data >= 0 && data < STATE_COUNT, `block id ${data} is outside the registry`);
+      this.destroyed.push({ location, block: blockOf(data).name });
+    },
+    position: (target) => assert(this.chunkAt(target), 'a teleport into a chunk that is not held'),
+  };
+
+  chunkAt(pos) {
+    return this.chunks.get(keyOf(chunkOf(pos)));
+  }
+
+  /** Undefined outside the held chunks. */
+  stateAt({ x, y, z }) {
+    const pos = { x: Math.floor(x), y: Math.floor(y), z: Math.floor(z) };
+    return this.chunkAt(pos)?.stateAt(pos);
+  }
+
+  blockAt(pos) {
+    return blockOf(this.stateAt(pos))?.name;
+  }
+
+  /** Whether the held chunks are exactly the square around a position. */
+  holdsSquare(pos, radius) {
+    const centre = chunkOf(pos);
+    return this.chunks.size === (2 * radius + 1) ** 2 &&
+      [...this.chunks.values()].every((chunk) => chunkDistance(chunk, centre) <= radius);
+  }
+
+  #load(packet) {
+    assert(this.#batch, 'a chunk outside a batch');
+    assert(this.centre, 'a chunk before the centre');
+    assert(chunkDistance(packet, this.centre) <= this.radius, `chunk ${keyOf(packet)} is outside the view around ${keyOf(this.centre)}`);
+    this.chunks.set(keyOf(packet), new Chunk(packet, this.#registries.entries('worldgen/biome').length));
+    this.#batch.push({ x: packet.x, z: packet.z });
+  }
+
+  #held(pos) {
+    return this.chunks.get(keyOf(pos)) ?? assert.fail(`chunk ${keyOf(pos)} is not held`);
+  }
+}
+
+module.exports = { World };
