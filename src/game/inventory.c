@@ -11,6 +11,7 @@ static struct item_stack *storage_slot(struct inventory *inventory, unsigned tur
 static void pour(struct item_stack *into, struct item_stack *from)
 {
     unsigned room = item_table[from->item].max_stack - into->count, moved = MIN(room, from->count);
+    if (!moved) return; /* A full stack keeps its id. */
     *into = item_with_count(*from, into->count + moved);
     *from = item_with_count(*from, from->count - moved);
 }
