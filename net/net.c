@@ -45,20 +45,19 @@ static bool start_loops(struct net *net, const struct backend *backend, char fai
 static bool start_backend(struct net *net, enum io_backend choice)
 {
     char failure[FAILURE_BYTES], uring_failure[FAILURE_BYTES];
-    if (choice != IO_EPOLL && start_loops(net, &uring_backend, uring_failure)) {
-        log_info("The network runs on %s", net->backend->name);
-    } else if (choice == IO_URING) {
-        log_error("--io uring: io_uring is unavailable (%s); use --io auto or --io epoll", uring_failure);
+    bool uring_failed = choice != IO_EPOLL && !start_loops(net, &uring_backend, uring_failure);
+    if (uring_failed && choice == IO_URING) {
+        log_error("--io uring: io_uring is unavailable (%s)", uring_failure);
         return false;
-    } else if (!start_loops(net, &epoll_backend, failure)) {
+    }
+    if ((uring_failed || choice == IO_EPOLL) && !start_loops(net, &epoll_backend, failure)) {
         log_error("--net-threads %u: cannot start them (%s)", net->loop_count, failure);
         return false;
-    } else if (choice == IO_AUTO) {
-        log_warning("io_uring is unavailable (%s), so the network runs on %s", uring_failure,
-                    net->backend->name);
-    } else {
-        log_info("The network runs on %s", net->backend->name);
     }
+    if (uring_failed)
+        log_warning("io_uring is unavailable (%s), so the network runs on epoll", uring_failure);
+    else
+        log_info("The network runs on %s", net->backend->name);
     return true;
 }
 
