@@ -22,6 +22,7 @@ struct chunk {
     struct chunk_pos pos;
     uint16_t biome;                           /* A BIOME_ value, for the whole chunk. */
     struct section *sections[CHUNK_SECTIONS]; /* From the bottom; never NULL. */
+    VEC(struct stored_sign *) signs;          /* Those with text, in the order of their blocks. See sign.h. */
 };
 
 static inline uint32_t section_index(int32_t x, int32_t y, int32_t z)
@@ -70,9 +71,11 @@ struct chunk *chunk_create(struct chunk_pos pos);
 struct chunk *chunk_snapshot(const struct chunk *chunk);
 /* Takes NULL too. */
 void chunk_free(struct chunk *chunk);
-/* `pos.y` must be within the world. Returns the state that was there. */
+/* `pos.y` must be within the world. Returns the state that was there. A sign loses its text when it
+ * becomes another block. */
 block_state chunk_set(struct chunk *chunk, struct block_pos pos, block_state state);
-/* Takes over the caller's reference to `section`. `index` counts from the bottom. */
+/* Takes over the caller's reference to `section`. `index` counts from the bottom. The signs there lose
+ * their text. */
 void chunk_replace_section(struct chunk *chunk, int index, struct section *section);
 /* Per column (z * 16 + x), how many blocks above the world's floor the highest block ends that has any of
  * `flags`, or that is not air when `flags` is 0. An empty column gives 0. */
@@ -81,5 +84,5 @@ void chunk_heights(const struct chunk *chunk, unsigned flags, uint16_t heights[C
 typedef bool state_test(block_state state, const void *context);
 void chunk_heights_where(const struct chunk *chunk, state_test *test, const void *context,
                          uint16_t heights[CHUNK_COLUMNS]);
-/* Depends on the blocks alone, not on how they are stored. */
+/* Depends on the blocks and the signs' text alone, not on how they are stored. */
 uint64_t chunk_hash(const struct chunk *chunk);

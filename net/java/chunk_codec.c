@@ -1,6 +1,7 @@
 #include "chunk_codec.h"
 
 #include "shardstone/nbt.h"
+#include "shardstone/sign.h"
 
 enum {
     HEIGHT_BITS = 9,
@@ -143,19 +144,66 @@ static bool may_have_block_entities(const struct section *section)
     return false;
 }
 
-/* The client draws chests, signs and the like only where it has been told of one. Returns how many. */
-static uint32_t write_block_entities(struct buffer *out, const struct section *section, int bottom_y)
+static void write_false_field(struct buffer *out, const char *name)
 {
+    nbt_write_field(out, NBT_BYTE, name);
+    buffer_u8(out, 0);
+}
+
+static void write_sign_side(struct buffer *out, const struct sign *sign, enum sign_side side)
+{
+    nbt_write_field(out, NBT_COMPOUND, side == SIGN_FRONT ? "front_text" : "back_text");
+    /* A bare string is a text component that shows just what it says. */
+    nbt_write_field(out, NBT_LIST, "messages");
+    buffer_u8(out, NBT_STRING);
+    buffer_u32(out, SIGN_LINES);
+    for (int line = 0; line < SIGN_LINES; line++) nbt_write_string(out, sign->lines[side][line]);
+    nbt_write_field(out, NBT_STRING, "color");
+    nbt_write_string(out, "black");
+    write_false_field(out, "has_glowing_text");
+    buffer_u8(out, NBT_END);
+}
+
+/* Without a sign the data is empty, which leaves the client with its defaults. */
+static void write_type_and_data(struct buffer *out, int type, const struct sign *sign)
+{
+    buffer_varint(out, (uint32_t)type);
+    buffer_u8(out, NBT_COMPOUND);
+    if (sign) {
+        write_sign_side(out, sign, SIGN_FRONT);
+        write_sign_side(out, sign, SIGN_BACK);
+        write_false_field(out, "is_waxed");
+    }
+    buffer_u8(out, NBT_END);
+}
+
+void java_write_block_entity(struct buffer *out, const struct java_version *version,
+                             const struct chunk *chunk, struct block_pos pos)
+{
+    static const struct sign blank;
+    (void)version;
+    block_state state = chunk_get(chunk, pos);
+    ASSERT(state_block(state)->block_entity != NOT_FOUND);
+    const struct sign *sign = chunk_sign(chunk, pos);
+    /* Spelled out, as it may have to erase text. */
+    if (!sign && state_is_sign(state)) sign = &blank;
+    buffer_u64(out, block_pos_key(pos));
+    write_type_and_data(out, state_block(state)->block_entity, sign);
+}
+
+/* The client draws chests, signs and the like only where it has been told of one. Returns how many. */
+static uint32_t write_block_entities(struct buffer *out, const struct chunk *chunk, int index)
+{
+    const struct section *section = chunk->sections[index];
     if (!may_have_block_entities(section)) return 0;
     uint32_t count = 0;
     for (uint32_t i = 0; i < SECTION_BLOCKS; i++) {
         int type = state_block(section_get(section, i))->block_entity;
         if (type == NOT_FOUND) continue;
-        buffer_u8(out, (uint8_t)((i & 15) << 4 | (i >> 4 & 15)));
-        buffer_u16(out, (uint16_t)(bottom_y + (int)(i >> 8)));
-        buffer_varint(out, (uint32_t)type);
-        buffer_u8(out, NBT_COMPOUND);
-        buffer_u8(out, NBT_END);
+        struct block_pos pos = { i & 15, WORLD_MIN_Y + index * 16 + (int)(i >> 8), i >> 4 & 15 };
+        buffer_u8(out, (uint8_t)(pos.x << 4 | pos.z));
+        buffer_u16(out, (uint16_t)pos.y);
+        write_type_and_data(out, type, chunk_sign(chunk, pos));
         count++;
     }
     return count;
@@ -223,8 +271,7 @@ void java_write_chunk(struct buffer *out, const struct java_version *version, co
 
     start = out->length;
     uint32_t block_entities = 0;
-    for (int i = 0; i < CHUNK_SECTIONS; i++)
-        block_entities += write_block_entities(out, chunk->sections[i], WORLD_MIN_Y + i * 16);
+    for (int i = 0; i < CHUNK_SECTIONS; i++) block_entities += write_block_entities(out, chunk, i);
     insert_varint(out, start, block_entities);
 
     const uint32_t masks[LIGHT_KINDS] = {

@@ -1,10 +1,11 @@
 #include "shardstone/chunk.h"
 
+#include "chunk_signs.h"
 #include "shardstone/random.h"
 
 struct chunk *chunk_create(struct chunk_pos pos)
 {
-    struct chunk *chunk = mem_alloc(sizeof *chunk);
+    struct chunk *chunk = mem_zeroed(1, sizeof *chunk);
     chunk->pos = pos;
     chunk->biome = BIOME_PLAINS;
     for (int i = 0; i < CHUNK_SECTIONS; i++) chunk->sections[i] = section_uniform(STATE_AIR);
@@ -14,21 +15,27 @@ struct chunk *chunk_create(struct chunk_pos pos)
 struct chunk *chunk_snapshot(const struct chunk *chunk)
 {
     for (int i = 0; i < CHUNK_SECTIONS; i++) section_retain(chunk->sections[i]);
-    return mem_copy(chunk, sizeof *chunk);
+    struct chunk *copy = mem_copy(chunk, sizeof *chunk);
+    chunk_signs_share(copy);
+    return copy;
 }
 
 void chunk_free(struct chunk *chunk)
 {
     if (!chunk) return;
     for (int i = 0; i < CHUNK_SECTIONS; i++) section_release(chunk->sections[i]);
+    chunk_signs_free(chunk);
     mem_free(chunk);
 }
 
 block_state chunk_set(struct chunk *chunk, struct block_pos pos, block_state state)
 {
     ASSERT(pos.y >= WORLD_MIN_Y && pos.y <= WORLD_MAX_Y);
-    return section_set(&chunk->sections[(pos.y - WORLD_MIN_Y) >> 4], section_index(pos.x, pos.y, pos.z),
-                       state);
+    block_state before =
+        section_set(&chunk->sections[(pos.y - WORLD_MIN_Y) >> 4], section_index(pos.x, pos.y, pos.z), state);
+    if (chunk->signs.count && state_info(before)->block != state_info(state)->block)
+        chunk_signs_drop(chunk, pos);
+    return before;
 }
 
 void chunk_replace_section(struct chunk *chunk, int index, struct section *section)
@@ -36,6 +43,7 @@ void chunk_replace_section(struct chunk *chunk, int index, struct section *secti
     ASSERT(index >= 0 && index < CHUNK_SECTIONS);
     section_release(chunk->sections[index]);
     chunk->sections[index] = section;
+    chunk_signs_drop_section(chunk, index);
 }
 
 /* The columns whose highest block has not been met yet, on the way down. */
@@ -128,5 +136,5 @@ uint64_t chunk_hash(const struct chunk *chunk)
 {
     uint64_t hash = 0;
     for (int i = 0; i < CHUNK_SECTIONS; i++) hash = hash_section(hash, chunk->sections[i]);
-    return hash;
+    return chunk_signs_hash(hash, chunk);
 }
