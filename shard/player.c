@@ -20,7 +20,7 @@ static bool get_block(const struct block_source *source, struct block_pos pos, b
 
 struct turn turn_begin(struct realm *realm, struct worker *worker, struct player *player)
 {
-    return (struct turn){ { get_block }, realm, worker, player };
+    return (struct turn){ { .get = get_block }, realm, worker, player };
 }
 
 uint32_t turn_post(const struct turn *turn, struct mail mail)

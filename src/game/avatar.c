@@ -1,5 +1,7 @@
 #include "shardstone/avatar.h"
 
+#include "shardstone/collision.h"
+
 static const double half_width = 0.3, reach = 4.5, creative_reach = 5, reach_allowance = 1;
 
 static const struct {
@@ -12,6 +14,13 @@ static const struct {
 
 const char *const game_mode_names[MODE_COUNT] = { "survival", "creative", "adventure", "spectator" };
 
+struct avatar avatar_create(enum game_mode mode)
+{
+    struct avatar avatar = { .health = HEALTH_MAX };
+    avatar_set_mode(&avatar, mode);
+    return avatar;
+}
+
 void avatar_set_mode(struct avatar *avatar, enum game_mode mode)
 {
     avatar->mode = mode;
@@ -20,15 +29,41 @@ void avatar_set_mode(struct avatar *avatar, enum game_mode mode)
 
 enum pose avatar_pose(const struct avatar *avatar)
 {
-    return avatar->sneaking && !avatar->flying ? POSE_CROUCHING : POSE_STANDING;
+    enum pose chosen = avatar->sneaking && !avatar->flying ? POSE_CROUCHING : POSE_STANDING;
+    return MAX(chosen, avatar->forced_pose);
+}
+
+static bool swims(const struct avatar *avatar, const struct block_source *world)
+{
+    return avatar->sprinting && !avatar->flying &&
+           state_is(block_at(world, block_pos_at(avatar->position)), STATE_HAS_WATER) &&
+           (avatar->swimming || avatar_eyes_in_water(avatar, world));
+}
+
+/* Where no pose fits, the avatar is inside a block, and ducking would not help. */
+static enum pose tallest_fitting_pose(const struct avatar *avatar, const struct block_source *world)
+{
+    if (avatar->mode == MODE_SPECTATOR) return POSE_STANDING;
+    for (enum pose pose = POSE_STANDING; pose <= POSE_SWIMMING; pose++)
+        if (collision_fits_player(world, pose_box(pose, avatar->position))) return pose;
+    return POSE_STANDING;
+}
+
+void avatar_update_pose(struct avatar *avatar, const struct block_source *world)
+{
+    avatar->swimming = swims(avatar, world);
+    avatar->forced_pose = avatar->swimming ? POSE_SWIMMING : tallest_fitting_pose(avatar, world);
+}
+
+struct box pose_box(enum pose pose, struct vec3 feet)
+{
+    return (struct box){ { feet.x - half_width, feet.y, feet.z - half_width },
+                         { feet.x + half_width, feet.y + poses[pose].height, feet.z + half_width } };
 }
 
 struct box avatar_box(const struct avatar *avatar)
 {
-    struct vec3 feet = avatar->position;
-    return (struct box){ { feet.x - half_width, feet.y, feet.z - half_width },
-                         { feet.x + half_width, feet.y + poses[avatar_pose(avatar)].height,
-                           feet.z + half_width } };
+    return pose_box(avatar_pose(avatar), avatar->position);
 }
 
 struct vec3 avatar_eye(const struct avatar *avatar)
@@ -36,6 +71,19 @@ struct vec3 avatar_eye(const struct avatar *avatar)
     struct vec3 eye = avatar->position;
     eye.y += poses[avatar_pose(avatar)].eye_height;
     return eye;
+}
+
+bool avatar_eyes_in_water(const struct avatar *avatar, const struct block_source *world)
+{
+    struct vec3 eye = avatar_eye(avatar);
+    struct block_pos pos = block_pos_at(eye);
+    block_state state = block_at(world, pos);
+    if (!state_is(state, STATE_HAS_WATER)) return false;
+    if (state_is(block_at(world, block_pos_beside(pos, FACE_UP)), STATE_HAS_WATER)) return true;
+    /* Water's states count its levels from 0. A source, or falling water, stands at 8/9 of the block. */
+    unsigned level =
+        state_info(state)->block == BLOCK_WATER ? state - block_table[BLOCK_WATER].first_state : 0;
+    return eye.y < pos.y + (level < 8 ? 8 - level : 8) / 9.0;
 }
 
 bool avatar_reaches(const struct avatar *avatar, struct block_pos pos)

@@ -42,17 +42,12 @@ bool mining_harvests(struct item_stack tool, block_state state)
     return !state_block(state)->needs_tool || (rule && rule->correct_for_drops);
 }
 
-static bool eyes_in_water(const struct avatar *avatar, const struct block_source *world)
+static float speed_with_effects(const struct avatar *avatar, float speed)
 {
-    struct vec3 eye = avatar_eye(avatar);
-    struct block_pos pos = block_pos_at(eye);
-    block_state state = block_at(world, pos);
-    if (!state_is(state, STATE_HAS_WATER)) return false;
-    if (state_is(block_at(world, block_pos_beside(pos, FACE_UP)), STATE_HAS_WATER)) return true;
-    /* Water's states count its levels from 0. A source, or falling water, stands at 8/9 of the block. */
-    unsigned level =
-        state_info(state)->block == BLOCK_WATER ? state - block_table[BLOCK_WATER].first_state : 0;
-    return eye.y < pos.y + (level < 8 ? 8 - level : 8) / 9.0;
+    static const float fatigue_factors[] = { 1, 0.3F, 0.09F, 0.0027F, 0.00081F };
+    unsigned haste = MAX(avatar_effect(avatar, EFFECT_HASTE), avatar_effect(avatar, EFFECT_CONDUIT_POWER));
+    unsigned fatigue = MIN(avatar_effect(avatar, EFFECT_MINING_FATIGUE), ARRAY_LENGTH(fatigue_factors) - 1);
+    return speed * (1 + (float)haste * 0.2F) * fatigue_factors[fatigue];
 }
 
 float mining_rate(const struct avatar *avatar, const struct block_source *world, block_state state)
@@ -65,7 +60,8 @@ float mining_rate(const struct avatar *avatar, const struct block_source *world,
     struct dig_attributes attributes = mining_attributes(avatar);
     float speed = tool_speed(tool, state);
     if (speed > 1) speed += attributes.efficiency;
-    if (eyes_in_water(avatar, world)) speed *= attributes.submerged;
+    speed = speed_with_effects(avatar, speed);
+    if (avatar_eyes_in_water(avatar, world)) speed *= attributes.submerged;
     if (!avatar->on_ground) speed /= 5;
     return fminf(speed / hardness / (mining_harvests(tool, state) ? 30.0F : 100.0F), 1);
 }
