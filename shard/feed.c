@@ -72,8 +72,7 @@ static void note_looks(struct player *player, struct news *news)
     const struct inventory *inventory = &player->avatar.inventory;
     for (int slot = 0; player->inventory_changed && slot < EQUIPMENT_COUNT; slot++) {
         /* Others cannot see count or wear, which change with every block. */
-        struct item_stack held = inventory->slots[inventory_equipment_slot(inventory, slot)];
-        struct item_stack shown = { .item = held.item, .count = held.count > 0, .details = held.details };
+        struct item_stack shown = item_as_seen(inventory->slots[inventory_equipment_slot(inventory, slot)]);
         news->new_equipment |= !item_equal(shown, portrait->equipment[slot]) << slot;
         portrait->equipment[slot] = shown;
     }

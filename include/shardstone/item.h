@@ -3,11 +3,32 @@
 #pragma once
 
 #include "shardstone/gamedata.h"
+#include "shardstone/styled_text.h"
+
+/* The details that vary in length. A name is one line of styled text and lore is several; data is an NBT
+ * compound, with its type byte. */
+enum item_extra { ITEM_NAME, ITEM_LORE, ITEM_DATA, ITEM_EXTRA_COUNT };
+
+/* These keep a stack under 10 KB on the wire. Lore's runs and units are for all its lines together. */
+enum {
+    ITEM_NAME_UNITS_MAX = 128,
+    ITEM_NAME_RUNS_MAX = 16,
+    ITEM_LORE_LINES_MAX = 16,
+    ITEM_LORE_UNITS_MAX = 1024,
+    ITEM_LORE_RUNS_MAX = 32,
+    ITEM_DATA_BYTES_MAX = 1024,
+    ITEM_NAME_BYTES_MAX = STYLED_TEXT_BYTES_MAX(1, ITEM_NAME_RUNS_MAX, ITEM_NAME_UNITS_MAX),
+    ITEM_LORE_BYTES_MAX = STYLED_TEXT_BYTES_MAX(ITEM_LORE_LINES_MAX, ITEM_LORE_RUNS_MAX, ITEM_LORE_UNITS_MAX),
+    ITEM_EXTRAS_BYTES_MAX = ITEM_NAME_BYTES_MAX + ITEM_LORE_BYTES_MAX + ITEM_DATA_BYTES_MAX,
+};
 
 /* Zero the whole struct before filling it in: details are compared byte for byte. */
 struct item_details {
-    uint8_t enchantments[ENCHANTMENT_COUNT]; /* Levels. */
+    uint8_t enchantments[ENCHANTMENT_COUNT];        /* Levels. */
+    uint8_t stored_enchantments[ENCHANTMENT_COUNT]; /* An enchanted book's, which have no effect. */
     bool unbreakable;
+    bool glint;                         /* Stands in for the enchantments of a stack that is only seen. */
+    uint16_t lengths[ITEM_EXTRA_COUNT]; /* 0 when absent. */
 };
 
 /* All zeros is the empty stack, and the only one with a count of 0. */
@@ -27,10 +48,23 @@ struct item_draft {
     uint16_t damage;
     uint16_t count;
     struct item_details details;
+    char extras[ITEM_EXTRAS_BYTES_MAX]; /* Through item_draft_set and item_draft_extra. */
 };
+
+enum extra_verdict { EXTRA_SET, EXTRA_TOO_LARGE, EXTRA_MALFORMED };
+
+/* From a text component, a list of them or a compound. The draft changes only with EXTRA_SET. */
+MUST_USE enum extra_verdict item_draft_set(struct item_draft *draft, enum item_extra extra,
+                                           const struct nbt_tree *value);
+struct span item_draft_extra(const struct item_draft *draft, enum item_extra extra);
 
 /* Never NULL. Safe beside a call to item_from_draft. */
 const struct item_details *item_details(struct item_stack stack);
+/* Empty when absent. It lasts as long as the details do. */
+struct span item_extra(struct item_stack stack, enum item_extra extra);
+bool item_is_enchanted(struct item_stack stack);
+/* What others can see of a stack: the item and whether it glints. The result needs no marking. */
+struct item_stack item_as_seen(struct item_stack stack);
 /* Clamps count and damage to the item's limits. False when the catalogue is full.
  * The catalogue belongs to the process, and the caller keeps these calls apart. */
 MUST_USE bool item_from_draft(const struct item_draft *draft, struct item_stack *stack);

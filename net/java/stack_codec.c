@@ -1,21 +1,58 @@
 #include "stack_codec.h"
 
-enum { STACK_COUNT_MAX = 99, COMPONENTS_MAX = 256 };
+enum {
+    STACK_COUNT_MAX = 99,
+    COMPONENTS_MAX = 256,
+    /* Longer NBT is dropped unread. Nothing that the server sends comes near it. */
+    NBT_COMPONENT_BYTES_MAX = 16 * 1024,
+};
 
-static uint32_t count_enchantments(const struct item_details *details)
+static const int extra_components[ITEM_EXTRA_COUNT] = {
+    [ITEM_NAME] = JAVA_COMPONENT_CUSTOM_NAME,
+    [ITEM_LORE] = JAVA_COMPONENT_LORE,
+    [ITEM_DATA] = JAVA_COMPONENT_CUSTOM_DATA,
+};
+
+/* A stack's components while they are written. Their count, which comes first, stays within one byte. */
+struct components {
+    struct buffer *out;
+    const struct java_version *version;
+    size_t count_at;
+};
+
+static struct buffer *add_component(const struct components *components, int component)
 {
-    uint32_t count = 0;
-    for (unsigned id = 0; id < ENCHANTMENT_COUNT; id++) count += details->enchantments[id] != 0;
-    return count;
+    components->out->bytes[components->count_at]++;
+    buffer_varint(components->out, components->version->ids[component]);
+    return components->out;
 }
 
-static void write_enchantments(struct buffer *out, const struct item_details *details)
+static void add_enchantments(const struct components *components, int component, const uint8_t *levels)
 {
-    buffer_varint(out, count_enchantments(details));
+    uint32_t count = 0;
+    for (unsigned id = 0; id < ENCHANTMENT_COUNT; id++) count += levels[id] != 0;
+    if (count == 0) return;
+    struct buffer *out = add_component(components, component);
+    buffer_varint(out, count);
     for (unsigned id = 0; id < ENCHANTMENT_COUNT; id++) {
-        if (!details->enchantments[id]) continue;
+        if (!levels[id]) continue;
         buffer_varint(out, id);
-        buffer_varint(out, details->enchantments[id]);
+        buffer_varint(out, levels[id]);
+    }
+}
+
+static void add_extra(const struct components *components, enum item_extra extra, struct span value)
+{
+    if (value.length == 0) return;
+    struct buffer *out = add_component(components, extra_components[extra]);
+    if (extra == ITEM_DATA) {
+        buffer_append(out, value.bytes, value.length);
+        return;
+    }
+    if (extra == ITEM_LORE) buffer_varint(out, (uint32_t)styled_text_measure(value).lines);
+    for (struct reader lines = reader_over(value.bytes, value.length); reader_left(&lines);) {
+        buffer_u8(out, NBT_COMPOUND);
+        styled_text_write_nbt(out, &lines);
     }
 }
 
@@ -23,28 +60,52 @@ void java_write_stack(struct buffer *out, const struct java_version *version, st
 {
     buffer_varint(out, stack.count);
     if (stack.count == 0) return;
-    const struct item_details *details = item_details(stack);
-    bool damaged = stack.damage > 0, enchanted = count_enchantments(details) > 0;
     buffer_varint(out, stack.item);
-    buffer_varint(out, damaged + enchanted + details->unbreakable);
+    struct components components = { out, version, out->length };
+    buffer_varint(out, 0); /* Added components. */
     buffer_varint(out, 0); /* Removed components. */
-    if (damaged) {
-        buffer_varint(out, version->ids[JAVA_COMPONENT_DAMAGE]);
-        buffer_varint(out, stack.damage);
-    }
-    if (enchanted) {
-        buffer_varint(out, version->ids[JAVA_COMPONENT_ENCHANTMENTS]);
-        write_enchantments(out, details);
-    }
-    if (details->unbreakable) buffer_varint(out, version->ids[JAVA_COMPONENT_UNBREAKABLE]);
+    if (stack.damage) buffer_varint(add_component(&components, JAVA_COMPONENT_DAMAGE), stack.damage);
+    if (!stack.details) return;
+
+    const struct item_details *details = item_details(stack);
+    add_enchantments(&components, JAVA_COMPONENT_ENCHANTMENTS, details->enchantments);
+    add_enchantments(&components, JAVA_COMPONENT_STORED_ENCHANTMENTS, details->stored_enchantments);
+    if (details->unbreakable) add_component(&components, JAVA_COMPONENT_UNBREAKABLE);
+    if (details->glint)
+        buffer_u8(add_component(&components, JAVA_COMPONENT_ENCHANTMENT_GLINT_OVERRIDE), true);
+    for (unsigned extra = 0; extra < ITEM_EXTRA_COUNT; extra++)
+        add_extra(&components, extra, item_extra(stack, extra));
 }
 
-static void read_enchantments(struct reader *in, struct item_details *details)
+static void read_enchantments(struct reader *in, uint8_t *levels)
 {
     for (uint32_t left = reader_count(in, ENCHANTMENT_COUNT); left > 0; left--) {
         uint32_t id = reader_count(in, ENCHANTMENT_COUNT - 1);
-        details->enchantments[id] = (uint8_t)reader_count(in, UINT8_MAX);
+        levels[id] = (uint8_t)reader_count(in, UINT8_MAX);
     }
+}
+
+static bool read_lore(struct reader *in, struct nbt_tree *list)
+{
+    list->type = NBT_LIST;
+    for (uint32_t left = reader_varint(in); left > 0; left--) {
+        VEC_PUSH(&list->children, (struct nbt_tree){ 0 });
+        if (!nbt_tree_read(in, &list->children.items[list->children.count - 1])) return false;
+    }
+    return !in->failed;
+}
+
+/* What is too long or too deep is passed over. */
+static void read_extra(struct reader *in, enum item_extra extra, struct item_draft *draft)
+{
+    struct nbt_tree value = { 0 };
+    bool read = reader_left(in) <= NBT_COMPONENT_BYTES_MAX &&
+                (extra == ITEM_LORE ? read_lore(in, &value) : nbt_tree_read(in, &value));
+    if (!read)
+        reader_span(in, reader_left(in));
+    else if (item_draft_set(draft, extra, &value) == EXTRA_MALFORMED)
+        reader_fail(in);
+    nbt_tree_free(&value);
 }
 
 static void read_component(struct reader *in, const struct java_version *version, struct item_draft *draft)
@@ -52,11 +113,17 @@ static void read_component(struct reader *in, const struct java_version *version
     int32_t type = (int32_t)reader_count(in, INT16_MAX);
     struct span bytes = reader_span(in, reader_varint(in));
     struct reader value = reader_over(bytes.bytes, bytes.length);
-    if (type == version->ids[JAVA_COMPONENT_DAMAGE]) {
+    unsigned extra = 0;
+    while (extra < ITEM_EXTRA_COUNT && type != version->ids[extra_components[extra]]) extra++;
+    if (extra < ITEM_EXTRA_COUNT) {
+        read_extra(&value, extra, draft);
+    } else if (type == version->ids[JAVA_COMPONENT_DAMAGE]) {
         uint32_t damage = reader_count(&value, INT32_MAX);
         draft->damage = (uint16_t)MIN(damage, UINT16_MAX);
     } else if (type == version->ids[JAVA_COMPONENT_ENCHANTMENTS]) {
-        read_enchantments(&value, &draft->details);
+        read_enchantments(&value, draft->details.enchantments);
+    } else if (type == version->ids[JAVA_COMPONENT_STORED_ENCHANTMENTS]) {
+        read_enchantments(&value, draft->details.stored_enchantments);
     } else if (type == version->ids[JAVA_COMPONENT_UNBREAKABLE]) {
         draft->details.unbreakable = true;
     } else {

@@ -1,13 +1,6 @@
 /* What rearranges the inventory with no screen open: picking a block and putting on armour. */
 #include "slots.h"
 
-static bool is_enchanted(struct item_stack stack)
-{
-    for (unsigned enchantment = 0; enchantment < ENCHANTMENT_COUNT; enchantment++)
-        if (item_enchantment(stack, enchantment)) return true;
-    return false;
-}
-
 /* From the selected slot onwards: an empty one, or else one that holds nothing enchanted. */
 static uint8_t spare_hotbar_slot(const struct inventory *inventory)
 {
@@ -15,7 +8,7 @@ static uint8_t spare_hotbar_slot(const struct inventory *inventory)
         for (unsigned turn = 0; turn < HOTBAR_SLOTS; turn++) {
             uint8_t slot = (inventory->selected + turn) % HOTBAR_SLOTS;
             struct item_stack stack = inventory->slots[SLOT_HOTBAR + slot];
-            if (pass == 0 ? !stack.count : !is_enchanted(stack)) return slot;
+            if (pass == 0 ? !stack.count : !item_is_enchanted(stack)) return slot;
         }
     return inventory->selected;
 }

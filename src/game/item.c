@@ -2,16 +2,20 @@
 
 #include "shardstone/map.h"
 
-enum { CATALOGUE_SIZE = UINT16_MAX + 1, SWEEP_EVERY = 4096 };
+enum { NO_DETAILS, ONLY_GLINT, FIXED_ENTRIES, CATALOGUE_SIZE = UINT16_MAX + 1, SWEEP_EVERY = 4096 };
+
+static_assert(sizeof(struct item_details) == 2 * (ENCHANTMENT_COUNT + 1 + ITEM_EXTRA_COUNT),
+              "details are compared byte for byte, so they have no padding");
 
 struct entry {
     struct item_details details;
     uint64_t key;
     uint16_t id;
     bool marked;
+    char extras[]; /* One after another. */
 };
 
-static const struct item_details no_details;
+static struct entry no_details, only_glint = { .details.glint = true };
 
 /* A fixed array, so that adding an entry never disturbs a reader of another. */
 static struct entry *entries[CATALOGUE_SIZE];
@@ -19,27 +23,90 @@ static struct map by_content;
 static uint16_t last_id;
 static uint32_t added_since_sweep;
 
-const struct item_details *item_details(struct item_stack stack)
+static const struct entry *entry_of(struct item_stack stack)
 {
-    return stack.details ? &entries[stack.details]->details : &no_details;
+    return stack.details == NO_DETAILS   ? &no_details
+           : stack.details == ONLY_GLINT ? &only_glint
+                                         : entries[stack.details];
 }
 
-static bool intern(const struct item_details *details, uint16_t *id)
+static struct span entry_extra(const struct entry *entry, enum item_extra extra)
 {
-    *id = 0;
-    if (memcmp(details, &no_details, sizeof *details) == 0) return true;
-    uint64_t key = hash_bytes(0, details, sizeof *details);
+    const char *bytes = entry->extras;
+    for (unsigned before = 0; before < extra; before++) bytes += entry->details.lengths[before];
+    return (struct span){ bytes, entry->details.lengths[extra] };
+}
+
+const struct item_details *item_details(struct item_stack stack)
+{
+    return &entry_of(stack)->details;
+}
+
+struct span item_extra(struct item_stack stack, enum item_extra extra)
+{
+    return entry_extra(entry_of(stack), extra);
+}
+
+bool item_is_enchanted(struct item_stack stack)
+{
+    return stack.details &&
+           memcmp(item_details(stack)->enchantments, no_details.details.enchantments, ENCHANTMENT_COUNT) != 0;
+}
+
+struct item_stack item_as_seen(struct item_stack stack)
+{
+    bool glints = item_is_enchanted(stack) || item_details(stack)->glint;
+    return (struct item_stack){ .item = stack.item,
+                                .count = stack.count > 0,
+                                .details = glints ? ONLY_GLINT : NO_DETAILS };
+}
+
+static uint64_t content_key(const struct item_draft *draft)
+{
+    uint64_t key = hash_bytes(0, &draft->details, sizeof draft->details);
+    for (unsigned extra = 0; extra < ITEM_EXTRA_COUNT; extra++)
+        key = hash_bytes(key, item_draft_extra(draft, extra).bytes, draft->details.lengths[extra]);
+    return key;
+}
+
+static bool same_content(const struct entry *entry, const struct item_draft *draft)
+{
+    if (memcmp(&entry->details, &draft->details, sizeof draft->details) != 0) return false;
+    for (unsigned extra = 0; extra < ITEM_EXTRA_COUNT; extra++) {
+        struct span wanted = item_draft_extra(draft, extra);
+        if (memcmp(entry_extra(entry, extra).bytes, wanted.bytes, wanted.length) != 0) return false;
+    }
+    return true;
+}
+
+static struct entry *add_entry(const struct item_draft *draft, uint64_t key)
+{
+    const uint16_t *lengths = draft->details.lengths;
+    while (last_id < FIXED_ENTRIES || entries[last_id]) last_id++;
+    struct entry *entry =
+        mem_alloc(sizeof *entry + lengths[ITEM_NAME] + lengths[ITEM_LORE] + lengths[ITEM_DATA]);
+    *entry = (struct entry){ .details = draft->details, .key = key, .id = last_id };
+    char *next = entry->extras;
+    for (unsigned extra = 0; extra < ITEM_EXTRA_COUNT; extra++)
+        next = mempcpy(next, item_draft_extra(draft, extra).bytes, lengths[extra]);
+    map_put(&by_content, key, entry);
+    return entries[last_id] = entry;
+}
+
+static bool intern(const struct item_draft *draft, uint16_t *id)
+{
+    *id = NO_DETAILS;
+    if (same_content(&no_details, draft)) return true;
+    uint64_t key = content_key(draft);
     struct entry *entry = map_get(&by_content, key);
     if (!entry) {
         added_since_sweep++;
-        if (by_content.count == CATALOGUE_SIZE - 1) return false;
-        while (last_id == 0 || entries[last_id]) last_id++;
-        entry = entries[last_id] = mem_copy(&(struct entry){ *details, key, last_id, false }, sizeof *entry);
-        map_put(&by_content, key, entry);
+        if (by_content.count == CATALOGUE_SIZE - FIXED_ENTRIES) return false;
+        entry = add_entry(draft, key);
     }
     *id = entry->id;
     /* Two contents with one hash can only be contrived, so the second is refused. */
-    return memcmp(&entry->details, details, sizeof *details) == 0;
+    return same_content(entry, draft);
 }
 
 bool item_from_draft(const struct item_draft *draft, struct item_stack *stack)
@@ -47,7 +114,7 @@ bool item_from_draft(const struct item_draft *draft, struct item_stack *stack)
     *stack = (struct item_stack){ 0 };
     if (draft->item == ITEM_AIR || draft->count == 0) return true;
     uint16_t details;
-    if (!intern(&draft->details, &details)) return false;
+    if (!intern(draft, &details)) return false;
     const struct item_info *info = &item_table[draft->item];
     *stack = (struct item_stack){ .item = draft->item,
                                   .damage = MIN(draft->damage, info->max_damage),
@@ -63,12 +130,12 @@ bool item_catalogue_crowded(void)
 
 void item_catalogue_mark(struct item_stack stack)
 {
-    if (stack.details) entries[stack.details]->marked = true;
+    if (stack.details >= FIXED_ENTRIES) entries[stack.details]->marked = true;
 }
 
 void item_catalogue_sweep(void)
 {
-    for (uint32_t id = 1; id < CATALOGUE_SIZE; id++) {
+    for (uint32_t id = FIXED_ENTRIES; id < CATALOGUE_SIZE; id++) {
         struct entry *entry = entries[id];
         if (!entry) continue;
         if (entry->marked) {

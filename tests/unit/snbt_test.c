@@ -2,10 +2,10 @@
 
 #include <criterion/criterion.h>
 
-static struct snbt read_all(const char *text)
+static struct nbt_tree read_all(const char *text)
 {
     struct scanner in = { .next = text };
-    struct snbt value;
+    struct nbt_tree value;
     cr_assert(snbt_read(&in, &value), "%s: %s", text, in.problem);
     cr_assert_str_eq(in.next, "");
     return value;
@@ -24,26 +24,27 @@ Test(snbt, scalars_get_the_type_that_they_are_written_in)
         { "1x", NBT_STRING, 0 },     { "'5'", NBT_STRING, 0 },
     };
     for (size_t i = 0; i < ARRAY_LENGTH(cases); i++) {
-        struct snbt value = read_all(cases[i].text);
+        struct nbt_tree value = read_all(cases[i].text);
         cr_assert_eq(value.type, cases[i].type, "%s", cases[i].text);
-        cr_assert_eq(snbt_is_integer(&value) ? (double)value.integer : value.real, cases[i].number);
-        snbt_free(&value);
+        cr_assert_eq(nbt_tree_is_integer(&value) ? (double)value.integer : value.real, cases[i].number);
+        nbt_tree_free(&value);
     }
 }
 
 Test(snbt, containers_nest)
 {
-    struct snbt value =
+    struct nbt_tree value =
         read_all("{ 'a b' : [ {}, \"\\\"\\u00e9\\n\", ], minecraft:x:[I;1,2b], minecraft:y }");
-    const struct snbt *list = snbt_field(&value, "a b"), *array = snbt_field(&value, "minecraft:x");
+    const struct nbt_tree *list = nbt_tree_field(&value, "a b"),
+                          *array = nbt_tree_field(&value, "minecraft:x");
     cr_assert_eq(list->children.count, 2);
     cr_assert_eq(list->children.items[0].type, NBT_COMPOUND);
     cr_assert_str_eq(list->children.items[1].text, "\"é\n");
     cr_assert_eq(array->type, NBT_INT_ARRAY);
     cr_assert_eq(array->children.items[1].integer, 2);
-    cr_assert_str_eq(snbt_field(&value, "minecraft")->text, "y");
-    cr_assert_null(snbt_field(&value, "absent"));
-    snbt_free(&value);
+    cr_assert_str_eq(nbt_tree_field(&value, "minecraft")->text, "y");
+    cr_assert_null(nbt_tree_field(&value, "absent"));
+    nbt_tree_free(&value);
 }
 
 Test(snbt, mistakes_are_explained)
@@ -65,9 +66,9 @@ Test(snbt, mistakes_are_explained)
     };
     for (size_t i = 0; i < ARRAY_LENGTH(cases); i++) {
         struct scanner in = { .next = cases[i][0] };
-        struct snbt value;
+        struct nbt_tree value;
         cr_assert_not(snbt_read(&in, &value), "%s", cases[i][0]);
         cr_assert(strstr(in.problem, cases[i][1]), "%s: %s", cases[i][0], in.problem);
-        snbt_free(&value);
+        nbt_tree_free(&value);
     }
 }

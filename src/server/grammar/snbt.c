@@ -6,7 +6,7 @@
 
 /* A compound, list or array that is being read. */
 struct container {
-    struct snbt *value;
+    struct nbt_tree *value;
     int depth;
 };
 
@@ -19,7 +19,7 @@ static const struct integer_form {
     { "i", NBT_INT, INT32_MAX }, { "l", NBT_LONG, INT64_MAX },
 };
 
-static bool read_value(struct scanner *in, struct snbt *value, int depth);
+static bool read_value(struct scanner *in, struct nbt_tree *value, int depth);
 
 static bool read_string(struct scanner *in, const char *what, char **text)
 {
@@ -35,7 +35,7 @@ static bool read_string(struct scanner *in, const char *what, char **text)
 }
 
 /* These two leave a string alone when it is not of their form, and return false when it is out of range. */
-static bool convert_integer(struct snbt *value)
+static bool convert_integer(struct nbt_tree *value)
 {
     char *suffix;
     errno = 0;
@@ -50,7 +50,7 @@ static bool convert_integer(struct snbt *value)
     return true;
 }
 
-static bool convert_real(struct snbt *value)
+static bool convert_real(struct nbt_tree *value)
 {
     char *suffix;
     double number = strtod(value->text, &suffix);
@@ -63,7 +63,7 @@ static bool convert_real(struct snbt *value)
     return fabs(number) <= (single ? FLT_MAX : DBL_MAX);
 }
 
-static bool read_scalar(struct scanner *in, struct snbt *value)
+static bool read_scalar(struct scanner *in, struct nbt_tree *value)
 {
     const char *start = in->next;
     bool quoted = scan_at_quote(in);
@@ -96,9 +96,9 @@ static bool read_key(struct scanner *in, char **key)
 static bool read_child(struct scanner *in, void *context)
 {
     const struct container *container = context;
-    struct snbt *parent = container->value;
-    VEC_PUSH(&parent->children, (struct snbt){ .source = in->next });
-    struct snbt *child = &parent->children.items[parent->children.count - 1];
+    struct nbt_tree *parent = container->value;
+    VEC_PUSH(&parent->children, (struct nbt_tree){ .source = in->next });
+    struct nbt_tree *child = &parent->children.items[parent->children.count - 1];
     if (parent->type == NBT_COMPOUND && !(read_key(in, &child->key) && scan_expect(in, ':'))) return false;
     if (!read_value(in, child, container->depth + 1)) return false;
     if (parent->type == NBT_COMPOUND || parent->type == NBT_LIST) return true;
@@ -106,7 +106,7 @@ static bool read_child(struct scanner *in, void *context)
     enum nbt_type widest = parent->type == NBT_BYTE_ARRAY  ? NBT_BYTE
                            : parent->type == NBT_INT_ARRAY ? NBT_INT
                                                            : NBT_LONG;
-    if (snbt_is_integer(child) && child->type <= widest) return true;
+    if (nbt_tree_is_integer(child) && child->type <= widest) return true;
     return scan_fail(in, child->source, "Expected a whole number of the array's type");
 }
 
@@ -122,7 +122,7 @@ static enum nbt_type read_list_type(struct scanner *in)
     return type;
 }
 
-static bool read_value(struct scanner *in, struct snbt *value, int depth)
+static bool read_value(struct scanner *in, struct nbt_tree *value, int depth)
 {
     struct container container = { value, depth };
     scan_spaces(in);
@@ -138,26 +138,9 @@ static bool read_value(struct scanner *in, struct snbt *value, int depth)
     return read_scalar(in, value);
 }
 
-bool snbt_read(struct scanner *in, struct snbt *value)
+bool snbt_read(struct scanner *in, struct nbt_tree *value)
 {
     scan_spaces(in);
-    *value = (struct snbt){ .source = in->next };
+    *value = (struct nbt_tree){ .source = in->next };
     return read_value(in, value, 0);
-}
-
-void snbt_free(struct snbt *value)
-{
-    VEC_EACH (child, &value->children) snbt_free(child);
-    VEC_FREE(&value->children);
-    mem_free(value->key);
-    mem_free(value->text);
-}
-
-const struct snbt *snbt_field(const struct snbt *compound, const char *key)
-{
-    for (uint32_t left = compound->children.count; left > 0; left--) {
-        const struct snbt *child = &compound->children.items[left - 1];
-        if (child->key && strcmp(child->key, key) == 0) return child;
-    }
-    return NULL;
 }

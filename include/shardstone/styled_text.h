@@ -1,0 +1,42 @@
+/* Lines of text with colour and emphasis, and nothing that a client would act on or look up. They are kept as
+ * bytes, which are equal whenever the lines have the same characters in the same styles. */
+#pragma once
+
+#include "shardstone/nbt_tree.h"
+
+enum emphasis {
+    EMPHASIS_BOLD,
+    EMPHASIS_ITALIC,
+    EMPHASIS_UNDERLINED,
+    EMPHASIS_STRIKETHROUGH,
+    EMPHASIS_OBFUSCATED,
+    EMPHASIS_COUNT,
+};
+
+/* What is not given is up to the place that shows the text: an item's name is italic unless turned off. */
+struct text_style {
+    bool coloured;
+    uint8_t rgb[3];
+    uint8_t given, on; /* Bit per enum emphasis. */
+};
+
+struct text_run {
+    const char *text; /* UTF-8, never empty. */
+    struct text_style style;
+};
+
+struct text_size {
+    size_t lines, runs, units; /* The units are UTF-16's, as Java counts. */
+};
+
+#define STYLED_TEXT_BYTES_MAX(lines, runs, units)                                                            \
+    ((lines) + (runs) * (1 + sizeof(struct text_style)) + 3 * (units))
+
+/* Appends one of the game's text components as a line. Events, fonts, control characters and formatting codes
+ * are left out; a translation becomes its fallback or key. False when it is not a component. */
+MUST_USE bool styled_text_add_line(struct buffer *out, const struct nbt_tree *component);
+/* Moves past the next run, or past the end of the line and returns false. */
+bool styled_text_next_run(struct reader *lines, struct text_run *run);
+struct text_size styled_text_measure(struct span text);
+/* Moves past the next line, and appends it as a component: an NBT compound's payload. */
+void styled_text_write_nbt(struct buffer *out, struct reader *lines);
