@@ -1,5 +1,6 @@
 #include "chunk_codec.h"
 
+#include "fields.h"
 #include "shardstone/nbt.h"
 #include "shardstone/sign.h"
 
@@ -187,7 +188,7 @@ void java_write_block_entity(struct buffer *out, const struct java_version *vers
     const struct sign *sign = chunk_sign(chunk, pos);
     /* Spelled out, as it may have to erase text. */
     if (!sign && state_is_sign(state)) sign = &blank;
-    buffer_u64(out, block_pos_key(pos));
+    java_write_position(out, pos);
     write_type_and_data(out, state_block(state)->block_entity, sign);
 }
 
