@@ -1,7 +1,7 @@
 #include "absent.h"
 
 /* Anyone can make up names, so there is a limit. Those with the least to lose are forgotten first. */
-enum { ABSENT_MAX = 100000, EVICTION_SAMPLE = 64 };
+enum { ABSENT_MAX = 1 << 16, EVICTION_SAMPLE = 64 };
 
 struct absentee {
     uint8_t uuid[UUID_BYTES];

@@ -1,10 +1,10 @@
 /* Act: takes each player's inputs in order, no faster than an honest client makes them. What is not taken
  * stays queued, so sending faster gains nothing and a burst after lag loses nothing. */
 #include "act.h"
+#include "drops.h"
 
 enum {
     INPUTS_PER_TICK = 32,
-    MOVES_PER_TICK = 4,
     MOVES_BANKED_MAX = 2 * TICKS_PER_SECOND,
     SPEECH_BANKED_MAX = 20,
     /* A client that never says that it has loaded is taken to have, as in the game. */
@@ -16,31 +16,6 @@ enum {
 /* A little over one, or a client whose clock runs fast would fall ever further behind. */
 static const float moves_per_tick = 1.01F;
 static const float speech_per_tick = 2.0F / TICKS_PER_SECOND;
-
-static bool on_move(struct turn *turn, struct input *input)
-{
-    struct player *player = turn->player;
-    struct allowance *allowance = &player->allowance;
-    const struct move_input *move = &input->move;
-    if (player->teleport != TELEPORT_NONE) return true;
-    if (move->has_position && vec3_distance_squared(move->position, player->avatar.position) > 0) {
-        if (allowance->moves < 1 || allowance->moves_this_tick >= MOVES_PER_TICK) return false;
-        allowance->moves--;
-        allowance->moves_this_tick++;
-        player->avatar.position = move->position;
-    }
-    if (move->has_rotation) player->avatar.rotation = move->rotation;
-    player->avatar.on_ground = move->on_ground;
-    return true;
-}
-
-static bool on_confirm_teleport(struct turn *turn, struct input *input)
-{
-    struct player *player = turn->player;
-    if (player->teleport == TELEPORT_AWAITS_CONFIRMATION && input->number == player->teleport_id)
-        player->teleport = TELEPORT_NONE;
-    return true;
-}
 
 static bool on_loaded(struct turn *turn, struct input *input)
 {
@@ -59,27 +34,6 @@ static bool on_settings(struct turn *turn, struct input *input)
 static bool on_chunks_received(struct turn *turn, struct input *input)
 {
     view_chunks_received(&turn->player->view.chunks, input->chunks_per_tick);
-    return true;
-}
-
-static bool on_sneak(struct turn *turn, struct input *input)
-{
-    turn->player->avatar.sneaking = input->on;
-    return true;
-}
-
-static bool on_sprint(struct turn *turn, struct input *input)
-{
-    turn->player->avatar.sprinting = input->on;
-    return true;
-}
-
-static bool on_fly(struct turn *turn, struct input *input)
-{
-    struct avatar *avatar = &turn->player->avatar;
-    avatar->flying = input->on;
-    avatar_set_mode(avatar, avatar->mode);
-    if (avatar->flying != input->on) player_tell_abilities(turn->player);
     return true;
 }
 
@@ -103,29 +57,44 @@ static bool on_speech(struct turn *turn, struct input *input)
     return true;
 }
 
-static input_handler *const handlers[INPUT_KIND_COUNT] = {
-    [INPUT_MOVE] = on_move,
-    [INPUT_CONFIRM_TELEPORT] = on_confirm_teleport,
-    [INPUT_LOADED] = on_loaded,
-    [INPUT_SETTINGS] = on_settings,
-    [INPUT_CHUNKS_RECEIVED] = on_chunks_received,
-    [INPUT_SNEAK] = on_sneak,
-    [INPUT_SPRINT] = on_sprint,
-    [INPUT_FLY] = on_fly,
-    [INPUT_SWING] = on_swing,
-    [INPUT_SELECT_SLOT] = act_select_slot,
-    [INPUT_DIG_START] = act_dig_start,
-    [INPUT_DIG_ABORT] = act_dig_abort,
-    [INPUT_DIG_FINISH] = act_dig_finish,
-    [INPUT_USE_BLOCK] = act_use_block,
-    [INPUT_USE_ITEM] = act_use_item,
-    [INPUT_DROP_HELD] = act_undo_inventory,
-    [INPUT_SWAP_HANDS] = act_swap_hands,
-    [INPUT_CREATIVE_SLOT] = act_creative_slot,
-    [INPUT_CLICK] = act_undo_inventory,
-    [INPUT_CHAT] = on_speech,
-    [INPUT_COMMAND] = on_speech,
-    [INPUT_COMPLETE] = on_speech,
+bool act_as_errand(struct turn *turn, struct input *input)
+{
+    VEC_PUSH(&turn->player->errands, *input);
+    input->payload = NULL;
+    return true;
+}
+
+static const struct rule {
+    input_handler *handle;
+    bool moves_items;    /* It waits for the verdicts of this tick's requests, which have items reserved. */
+    bool passes_errands; /* It need not wait for the outcome of an errand. */
+} rules[INPUT_KIND_COUNT] = {
+    [INPUT_MOVE] = { act_move, .passes_errands = true },
+    [INPUT_CONFIRM_TELEPORT] = { .handle = act_confirm_teleport },
+    [INPUT_LOADED] = { .handle = on_loaded },
+    [INPUT_SETTINGS] = { .handle = on_settings },
+    [INPUT_CHUNKS_RECEIVED] = { on_chunks_received, .passes_errands = true },
+    [INPUT_SNEAK] = { .handle = act_stance },
+    [INPUT_SPRINT] = { .handle = act_stance },
+    [INPUT_FLY] = { .handle = act_stance },
+    [INPUT_SWING] = { on_swing, .passes_errands = true },
+    [INPUT_SELECT_SLOT] = { .handle = act_select_slot },
+    [INPUT_DIG_START] = { .handle = act_dig_start },
+    [INPUT_DIG_ABORT] = { .handle = act_dig_abort },
+    [INPUT_DIG_FINISH] = { .handle = act_dig_finish },
+    [INPUT_USE_BLOCK] = { .handle = act_use_block },
+    [INPUT_USE_ITEM] = { act_use_item, .moves_items = true },
+    [INPUT_DROP_HELD] = { act_drop_held, .moves_items = true },
+    [INPUT_SWAP_HANDS] = { act_swap_hands, .moves_items = true },
+    [INPUT_CREATIVE_SLOT] = { act_creative_slot, .moves_items = true },
+    [INPUT_PICK_BLOCK] = { act_pick_block, .moves_items = true },
+    [INPUT_CLICK] = { act_on_screen, .moves_items = true, .passes_errands = true },
+    [INPUT_CLOSE_WINDOW] = { act_on_screen, .moves_items = true, .passes_errands = true },
+    [INPUT_WRITE_SIGN] = { .handle = act_as_errand },
+    [INPUT_RESPAWN] = { .handle = act_as_errand },
+    [INPUT_CHAT] = { .handle = on_speech },
+    [INPUT_COMMAND] = { .handle = on_speech },
+    [INPUT_COMPLETE] = { .handle = on_speech },
 };
 
 static void renew_allowance(const struct realm *realm, struct player *player)
@@ -139,10 +108,12 @@ static void renew_allowance(const struct realm *realm, struct player *player)
     allowance->moves_this_tick = 0;
 }
 
-/* A command runs in the serial step, and what follows it must see what it did. */
-static bool awaits_command(const struct player *player)
+static bool must_wait(const struct player *player, const struct rule *rule)
 {
-    return player->speech.payload && player->speech.kind == INPUT_COMMAND;
+    /* Commands and errands run in the serial step, and what follows must see what they did. */
+    bool commanded = player->speech.payload && player->speech.kind == INPUT_COMMAND;
+    return commanded || (player->errands.count && !rule->passes_errands) ||
+           (player->requests.count && rule->moves_items);
 }
 
 void act(struct turn *turn)
@@ -150,18 +121,20 @@ void act(struct turn *turn)
     struct player *player = turn->player;
     struct input_queue *queue = &player->link->inputs;
     bool closed = atomic_load_explicit(&player->link->closed, memory_order_acquire);
-    player->mail_sequence = 0;
     if (player->arrived_at)
         player->acts |= player->said_loaded || turn->realm->tick - player->arrived_at >= LOADING_TICKS_MAX;
     renew_allowance(turn->realm, player);
 
     struct input *input;
-    for (int taken = 0; taken < INPUTS_PER_TICK && !awaits_command(player) && (input = input_peek(queue));
-         taken++) {
-        if (!handlers[input->kind](turn, input)) break;
+    for (int taken = 0; taken < INPUTS_PER_TICK && (input = input_peek(queue)); taken++) {
+        const struct rule *rule = &rules[input->kind];
+        if (must_wait(player, rule) || !rule->handle(turn, input)) break;
         input_pop(queue);
     }
     act_dig_on(turn);
+    drops_reach_for(turn);
+    cadence_end_tick(&player->cadence, player->travelled);
+    player->travelled = 0;
     player_update_place(turn->realm, player);
 
     if (closed && (!input_peek(queue) || ++player->allowance.ticks_since_closed > CLOSED_TICKS_MAX))

@@ -1,7 +1,7 @@
 /* Act: digging and placing. Nothing here changes a block; it asks the block's owner to. */
 #include "act.h"
 
-static void acknowledge(struct player *player, const struct block_input *block)
+void act_acknowledge(struct player *player, const struct block_input *block)
 {
     player->sequence = MAX(player->sequence, block->sequence);
     player->owes_acknowledgement = true;
@@ -9,26 +9,20 @@ static void acknowledge(struct player *player, const struct block_input *block)
 
 static void request(struct turn *turn, enum mail_kind kind, const struct plan *plan, unsigned slot)
 {
-    struct mail mail = {
-        .kind = kind, .addressee = TO_CHUNK, .chunk = chunk_pos_of(plan->edits[0].pos), .plan = *plan
-    };
-    for (unsigned i = 1; i < plan->count; i++)
-        if (!chunk_pos_equal(chunk_pos_of(plan->edits[i].pos), mail.chunk)) mail.addressee = TO_REALM;
-    uint32_t sequence = turn_post(turn, mail);
+    uint32_t sequence = turn_post(turn, plan_mail(kind, plan));
     VEC_PUSH(&turn->player->requests, (struct request){ kind, sequence, *plan, (uint8_t)slot });
 }
 
-/* The block, if it is loaded and the player can get at it. */
-static bool reach_block(const struct turn *turn, struct block_pos pos, block_state *state)
+bool act_reaches(const struct turn *turn, struct block_pos pos, block_state *state)
 {
-    return turn->player->acts && avatar_reaches(&turn->player->avatar, pos) &&
+    return player_acts(turn->player) && avatar_reaches(&turn->player->avatar, pos) &&
            turn->world.get(&turn->world, pos, state);
 }
 
 static float dig_rate(const struct turn *turn, struct block_pos pos)
 {
     block_state state;
-    return reach_block(turn, pos, &state) ? mining_rate(&turn->player->avatar, &turn->world, state) : 0;
+    return act_reaches(turn, pos, &state) ? mining_rate(&turn->player->avatar, &turn->world, state) : 0;
 }
 
 /* Whether this tick's requests may use up the stack in `slot`. What follows must then wait for the verdicts.
@@ -47,14 +41,31 @@ static bool may_be_used_up(const struct player *player, unsigned slot)
            (wear && stack.damage + wear >= item_table[stack.item].max_damage);
 }
 
+/* Nothing is spent unless both the dig and the cadence let the block go. */
+static enum dig_outcome try_dig(struct turn *turn, const struct input *input, __typeof__(dig_start) *step)
+{
+    struct player *player = turn->player;
+    struct cadence_action action = { .target = input->block.pos,
+                                     .held = input->block.held,
+                                     .travelled = player->travelled,
+                                     .rate = dig_rate(turn, input->block.pos) };
+    struct dig dig = player->dig;
+    bool creative = player->avatar.mode == MODE_CREATIVE && step == dig_start && action.rate > 0;
+    enum dig_outcome outcome = creative ? DIG_BREAKS : step(&dig, action.target, action.rate, input->frame);
+    enum cadence_answer answer =
+        outcome == DIG_BREAKS ? cadence_break(&player->cadence, &player->avatar, &action) : CADENCE_GO;
+    /* A mere repeat finds air. One that finds a block again has placed it since, so it is a new break. */
+    if (answer != CADENCE_GO) return DIG_WAITS;
+    player->dig = dig;
+    return outcome;
+}
+
 static bool dig(struct turn *turn, const struct input *input, __typeof__(dig_start) *step)
 {
     struct player *player = turn->player;
     struct block_pos pos = input->block.pos;
     unsigned tool = inventory_hand_slot(&player->avatar.inventory, HAND_MAIN);
-    if (may_be_used_up(player, tool)) return false;
-
-    enum dig_outcome outcome = step(&player->dig, pos, dig_rate(turn, pos), input->frame);
+    enum dig_outcome outcome = may_be_used_up(player, tool) ? DIG_WAITS : try_dig(turn, input, step);
     if (outcome == DIG_WAITS) return false;
     if (outcome == DIG_BREAKS) {
         struct plan plan = plan_break(&turn->world, pos);
@@ -63,7 +74,7 @@ static bool dig(struct turn *turn, const struct input *input, __typeof__(dig_sta
     /* Where the block is gone already, the client's prediction is right. */
     if (outcome == DIG_REFUSED && !state_is(block_at(&turn->world, pos), STATE_IS_AIR))
         VEC_PUSH(&player->corrections, pos);
-    acknowledge(player, &input->block);
+    act_acknowledge(player, &input->block);
     return true;
 }
 
@@ -80,7 +91,7 @@ bool act_dig_finish(struct turn *turn, struct input *input)
 bool act_dig_abort(struct turn *turn, struct input *input)
 {
     dig_stop(&turn->player->dig);
-    acknowledge(turn->player, &input->block);
+    act_acknowledge(turn->player, &input->block);
     return true;
 }
 
@@ -113,38 +124,64 @@ void act_dig_on(struct turn *turn)
         post_crack(turn, dig->target, stage);
 }
 
-bool act_use_block(struct turn *turn, struct input *input)
+/* The client may have predicted a block on either side of the face, and an item less. */
+static void refuse_use(struct player *player, const struct block_input *block)
+{
+    if (!block_pos_in_world(block->pos)) return;
+    VEC_PUSH(&player->corrections, block->pos);
+    VEC_PUSH(&player->corrections, block_pos_beside(block->pos, block->face));
+    player_dispute_slot(player, inventory_hand_slot(&player->avatar.inventory, block->hand));
+}
+
+static bool place(struct turn *turn, const struct block_input *block, const struct block_use *use,
+                  unsigned slot)
+{
+    struct player *player = turn->player;
+    struct plan plan = plan_place(&turn->world, &player->avatar, use);
+    if (!plan.count) {
+        refuse_use(player, block);
+        return true;
+    }
+    struct cadence_action action = { .target = plan.edits[0].pos,
+                                     .held = block->held,
+                                     .travelled = player->travelled,
+                                     .snappable = state_is(plan.edits[0].after, STATE_FULL_CUBE) };
+    enum cadence_answer answer = cadence_place(&player->cadence, &player->avatar, &action);
+    if (answer == CADENCE_GO) request(turn, MAIL_PLACE, &plan, slot);
+    /* A second click on a slab or on snow adds to it, so only a held button's repeat is passed over. */
+    return answer == CADENCE_GO || (answer == CADENCE_REPEAT && block->held);
+}
+
+static bool use_block(struct turn *turn, struct input *input, unsigned slot)
 {
     struct player *player = turn->player;
     const struct block_input *block = &input->block;
-    unsigned slot = inventory_hand_slot(&player->avatar.inventory, block->hand);
-    if (may_be_used_up(player, slot)) return false;
-    acknowledge(player, block);
-
-    struct block_use use = { block->pos,
-                             block->face,
-                             { block->cursor[0], block->cursor[1], block->cursor[2] },
-                             player->avatar.inventory.slots[slot].item };
-    block_state clicked;
-    struct plan plan = reach_block(turn, use.pos, &clicked) ? plan_place(&turn->world, &player->avatar, &use)
-                                                            : (struct plan){ 0 };
-    if (plan.count) {
-        request(turn, MAIL_PLACE, &plan, slot);
-    } else if (block_pos_in_world(use.pos)) {
-        VEC_PUSH(&player->corrections, use.pos);
-        VEC_PUSH(&player->corrections, block_pos_beside(use.pos, use.face));
-        player->disputed_slots |= UINT64_C(1) << slot;
+    struct block_use use = player_use(player, block);
+    struct use_outcome outcome = block_use_outcome(&turn->world, &player->avatar, &use, block->hand);
+    switch (outcome.kind) {
+    case USE_NOTHING: return place(turn, block, &use, slot);
+    case USE_CRAFTING_TABLE:
+    case USE_CONTAINER: return act_as_errand(turn, input);
+    case USE_TOGGLE:
+        if (player->requests.count) return false;
+        request(turn, MAIL_TOGGLE, &outcome.plan, slot);
+        break;
+    case USE_SIGN: player_invite_to_write(player, block->pos, outcome.side); break;
+    case USE_CONSUMED: refuse_use(player, block); break;
     }
     return true;
 }
 
-bool act_use_item(struct turn *turn, struct input *input)
+bool act_use_block(struct turn *turn, struct input *input)
 {
     struct player *player = turn->player;
-    acknowledge(player, &input->block);
-    /* No item has a use in the air, whatever the client predicted. */
-    player->inventory_disputed |=
-        player->avatar.inventory.slots[inventory_hand_slot(&player->avatar.inventory, input->block.hand)]
-            .count > 0;
+    unsigned slot = inventory_hand_slot(&player->avatar.inventory, input->block.hand);
+    block_state clicked;
+    if (may_be_used_up(player, slot)) return false;
+    if (!act_reaches(turn, input->block.pos, &clicked))
+        refuse_use(player, &input->block);
+    else if (!use_block(turn, input, slot))
+        return false;
+    act_acknowledge(player, &input->block);
     return true;
 }

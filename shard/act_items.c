@@ -1,10 +1,17 @@
 /* Act: the inventory. Its slots do not move while a request may still take from one. */
 #include "act.h"
+#include "drops.h"
+
+static bool has_hands(const struct player *player)
+{
+    return player_acts(player) && player->avatar.mode != MODE_SPECTATOR;
+}
 
 bool act_select_slot(struct turn *turn, struct input *input)
 {
-    turn->player->avatar.inventory.selected = (uint8_t)input->number;
-    turn->player->inventory_changed = true;
+    struct player *player = turn->player;
+    player->view.self.selected = player->avatar.inventory.selected = (uint8_t)input->number;
+    player->inventory_changed = true;
     return true;
 }
 
@@ -13,11 +20,24 @@ bool act_swap_hands(struct turn *turn, struct input *input)
     (void)input;
     struct player *player = turn->player;
     struct inventory *inventory = &player->avatar.inventory;
-    if (player->requests.count) return false;
-    if (!player->acts || player->avatar.mode == MODE_SPECTATOR) return true;
+    if (!has_hands(player)) return true;
     struct item_stack held = inventory_held(inventory);
     inventory->slots[inventory_hand_slot(inventory, HAND_MAIN)] = inventory->slots[SLOT_OFF_HAND];
     inventory->slots[SLOT_OFF_HAND] = held;
+    player->inventory_changed = true;
+    return true;
+}
+
+bool act_drop_held(struct turn *turn, struct input *input)
+{
+    struct player *player = turn->player;
+    unsigned slot = inventory_hand_slot(&player->avatar.inventory, HAND_MAIN);
+    struct item_stack *held = &player->avatar.inventory.slots[slot];
+    player_dispute_slot(player, slot);
+    if (!has_hands(player) || !held->count || drops_crowded(turn)) return true;
+    unsigned thrown = input->on ? held->count : 1;
+    drops_throw(turn, item_with_count(*held, thrown));
+    *held = item_with_count(*held, held->count - thrown);
     player->inventory_changed = true;
     return true;
 }
@@ -26,19 +46,52 @@ bool act_creative_slot(struct turn *turn, struct input *input)
 {
     struct player *player = turn->player;
     struct item_stack stack;
-    if (player->requests.count) return false;
-    if (input->slot <= SLOT_CRAFTED) return true;
-    if (player->acts && player->avatar.mode == MODE_CREATIVE &&
-        realm_make_item(turn->realm, input->payload, &stack))
+    bool made = player_acts(player) && player->avatar.mode == MODE_CREATIVE &&
+                realm_make_item(turn->realm, input->payload, &stack);
+    if (input->slot < 0) {
+        if (made && stack.count && !drops_crowded(turn)) drops_throw(turn, stack);
+        return true;
+    }
+    if (made && input->slot != SLOT_CRAFTED) {
         player->avatar.inventory.slots[input->slot] = stack;
-    player->inventory_changed = true;
-    player->disputed_slots |= UINT64_C(1) << input->slot;
+        window_refresh_result(&(struct screen){ .window = &(struct window){ 0 }, .avatar = &player->avatar });
+        player->inventory_changed = true;
+    }
+    player_dispute_slot(player, (unsigned)input->slot);
     return true;
 }
 
-bool act_undo_inventory(struct turn *turn, struct input *input)
+bool act_pick_block(struct turn *turn, struct input *input)
 {
-    (void)input;
-    turn->player->inventory_disputed = true;
+    struct player *player = turn->player;
+    block_state state;
+    if (!has_hands(player) || !act_reaches(turn, input->block.pos, &state) ||
+        state_block(state)->item == ITEM_AIR)
+        return true;
+    inventory_pick(&player->avatar, state_block(state)->item);
+    player->inventory_changed = true;
+    return true;
+}
+
+bool act_use_item(struct turn *turn, struct input *input)
+{
+    struct player *player = turn->player;
+    struct thrown thrown = { .count = 0 };
+    act_acknowledge(player, &input->block);
+    if (!player->avatar.inventory.slots[inventory_hand_slot(&player->avatar.inventory, input->block.hand)]
+             .count)
+        return true;
+    /* Only armour has a use in the air, whatever the client predicted. */
+    if (has_hands(player) && inventory_equip(&player->avatar, input->block.hand, &thrown))
+        screen_throw(turn, &thrown);
+    player->inventory_disputed = true;
+    return true;
+}
+
+bool act_on_screen(struct turn *turn, struct input *input)
+{
+    if (turn->player->screen.container_count || turn->player->errands.count)
+        return act_as_errand(turn, input);
+    errand_run(turn, input);
     return true;
 }

@@ -1,13 +1,11 @@
 /* From a link that has logged in to a player in a shard. */
 #include "absent.h"
+#include "life.h"
 #include "phases.h"
 #include "spawn.h"
 
 #include <ctype.h>
 #include <strings.h>
-
-/* Ids this small take at most three bytes in every move. */
-enum { PLAYER_ID_MAX = (1 << 21) - 1 };
 
 static uint64_t name_key(const char *name)
 {
@@ -61,6 +59,7 @@ static void enrol(struct realm *realm, struct player *player)
     player->slot = roster->free_slots.count ? roster->free_slots.items[--roster->free_slots.count]
                                             : roster->slots_used++;
     ASSERT(player->slot < realm->slot_count);
+    player->last_stamp = realm_new_stamps(realm);
     realm->slots[player->slot] = player;
     map_put(&roster->by_id, player->id, player);
     map_put(&roster->by_name, player->name_key, player);
@@ -79,14 +78,17 @@ static void admit(struct realm *realm, struct link *link)
         return;
     }
     learn_dialect(realm, link->dialect);
-    enrol(realm, player_create(realm, link));
+    struct player *player = player_create(realm, link);
+    player->returned = absent_restore(roster, player);
+    enrol(realm, player);
 }
 
-static void greet(struct realm *realm, struct player *player)
+static void greet(struct realm *realm, struct player *player, struct vec3 position)
 {
     const struct realm_config *config = &realm->config;
     player->stage = STAGE_LOADING;
-    player_teleport(player, player->avatar.position, player->avatar.rotation);
+    if (player->avatar.dead) health_respawn(&player->avatar);
+    player_teleport(player, position, player->avatar.rotation);
     roster_hand_off(realm, player);
     /* What the server does to the player in the notice is part of the greeting, and what it says follows. */
     realm_notify(realm, (struct notice){ .kind = NOTICE_JOIN, .player = player->id });
@@ -96,25 +98,13 @@ static void greet(struct realm *realm, struct player *player)
     tell(player, .kind = EVENT_ENTER_WORLD, .entity = player->id,
          .world = { player->avatar.mode, config->max_players, config->view_distance,
                     config->generator == GENERATOR_FLAT });
-    player_tell_abilities(player);
-    tell(player, .kind = EVENT_SELECTED_SLOT, .number = player->avatar.inventory.selected);
-    tell(player, .kind = EVENT_COMMANDS, .entity = player->id,
-         .commands = { config->commands, player->is_operator });
+    player_tell_standing(realm, player);
     tell(player, .kind = EVENT_LIST_ADD,
          .list = { &(struct list_entry){ &player->profile, player->avatar.mode }, 1 });
-    tell(player, .kind = EVENT_TIME, .time = realm_time(realm));
-    tell(player, .kind = EVENT_SPAWN_POINT, .pos = block_pos_at(realm->spawn));
     tell(player, .kind = EVENT_AWAIT_CHUNKS);
     buffer_append(&player->told, said.bytes, said.length);
     buffer_free(&said);
     player->greeted = true;
-}
-
-static bool find_place(struct realm *realm, struct player *player)
-{
-    if (!player->plot && absent_restore(&realm->roster, player)) return true;
-    avatar_set_mode(&player->avatar, realm->config.game_mode);
-    return spawn_place(realm, player);
 }
 
 void roster_admit(struct realm *realm)
@@ -132,10 +122,11 @@ void roster_admit(struct realm *realm)
     VEC_EACH (each, &roster->placing) {
         struct player *player = *each;
         if (player->stage == STAGE_LEAVING) continue;
-        if (find_place(realm, player))
-            greet(realm, player);
-        else
+        struct vec3 position = player->avatar.position;
+        if ((!player->returned || player->avatar.dead) && !spawn_find_place(realm, player, &position))
             roster->placing.items[kept++] = player;
+        else
+            (player->respawning ? life_respawn : greet)(realm, player, position);
     }
     roster->placing.count = kept;
 }

@@ -1,6 +1,7 @@
 /* Apply: each owner grants or refuses the requests for its blocks, in the mail's own order. */
-#include "bulletin.h"
+#include "drops.h"
 #include "phases.h"
+#include "shardstone/loot.h"
 
 static bool near_block(struct place place, struct block_pos pos)
 {
@@ -37,24 +38,45 @@ static bool may_apply(const struct realm *realm, const struct mail *mail)
     return mail->kind != MAIL_PLACE || !obstructed(realm, plan);
 }
 
-static void judge(struct realm *realm, struct worker *worker, const struct mail *mail)
+static void answer(struct worker *worker, const struct mail *request, bool granted, struct item_stack gained)
 {
-    const struct plan *plan = &mail->plan;
-    bool granted = may_apply(realm, mail);
-    for (const struct block_edit *edit = plan->edits; granted && edit < plan->edits + plan->count; edit++) {
-        struct plot *plot = plot_find(realm, chunk_pos_of(edit->pos));
-        if (mail->addressee == TO_REALM) shard_wake(realm, plot->shard);
-        plot_set_block(plot, edit->pos, edit->after);
-        if (mail->kind == MAIL_BREAK)
-            bulletin_add_effect(plot, &(struct effect){ EFFECT_OF_DESTRUCTION, edit->pos, mail->origin,
-                                                        mail->origin_slot, (int32_t)edit->before });
-    }
     VEC_PUSH(&worker->outbox, (struct mail){ .kind = MAIL_VERDICT,
                                              .addressee = TO_PLAYER,
-                                             .origin = mail->origin,
-                                             .origin_slot = mail->origin_slot,
-                                             .sequence = mail->sequence,
-                                             .granted = granted });
+                                             .origin = request->origin,
+                                             .origin_slot = request->origin_slot,
+                                             .sequence = request->sequence,
+                                             .verdict = { granted, gained } });
+}
+
+/* What falls by itself leaves what a bare hand would get, tool or no tool. A player's loot comes in Settle.
+ */
+static void spill_loot(const struct realm *realm, struct worker *worker, struct plot *plot,
+                       const struct block_edit *edit)
+{
+    struct random random = realm_random(realm, edit->pos);
+    struct loot loot = loot_roll(edit->before, (struct item_stack){ 0 }, &random);
+    for (unsigned i = 0; i < loot.count; i++) drops_spill(realm, worker, plot, edit->pos, loot.stacks[i]);
+}
+
+static void apply_edit(struct realm *realm, struct worker *worker, const struct mail *mail,
+                       const struct block_edit *edit)
+{
+    struct plot *plot = plot_find(realm, chunk_pos_of(edit->pos));
+    if (mail->addressee == TO_REALM) shard_wake(realm, plot->shard);
+    plot_set_block(realm, worker, plot, edit->pos, edit->after);
+    if ((mail->kind != MAIL_BREAK && mail->kind != MAIL_REACT) || !edit_destroys(edit)) return;
+    uint32_t source_slot = mail->kind == MAIL_BREAK ? mail->origin_slot : NO_SLOT;
+    bulletin_add_effect(plot, &(struct effect){ EFFECT_OF_DESTRUCTION, edit->pos, mail->origin, source_slot,
+                                                (int32_t)edit->before });
+    if (mail->kind == MAIL_REACT) spill_loot(realm, worker, plot, edit);
+}
+
+static void judge(struct realm *realm, struct worker *worker, const struct mail *mail)
+{
+    bool granted = may_apply(realm, mail);
+    for (unsigned i = 0; granted && i < mail->plan.count; i++)
+        apply_edit(realm, worker, mail, &mail->plan.edits[i]);
+    if (mail->origin != NOBODY) answer(worker, mail, granted, (struct item_stack){ 0 });
 }
 
 static void open_mail(struct realm *realm, struct worker *worker, struct mailbox *mailbox)
@@ -63,10 +85,16 @@ static void open_mail(struct realm *realm, struct worker *worker, struct mailbox
     VEC_EACH (mail, mailbox) {
         switch (mail->kind) {
         case MAIL_BREAK:
-        case MAIL_PLACE: judge(realm, worker, mail); break;
+        case MAIL_PLACE:
+        case MAIL_TOGGLE:
+        case MAIL_REACT: judge(realm, worker, mail); break;
+        case MAIL_PICK_UP:
+            answer(worker, mail, true, drops_give_up(plot_find(realm, mail->chunk), mail));
+            break;
         case MAIL_FILL: apply_fill(realm, worker, mail); break;
         case MAIL_EFFECT: bulletin_add_effect(plot_find(realm, mail->chunk), &mail->effect); break;
         case MAIL_FILLED: fills_count(realm, mail); break;
+        case MAIL_DROP:
         case MAIL_VERDICT: ASSERT(false);
         }
     }

@@ -18,6 +18,12 @@ void bulletin_add_effect(struct plot *plot, const struct effect *effect)
     VEC_PUSH(&bulletin->effects, *effect);
 }
 
+void bulletin_add_drop_news(struct plot *plot, struct drop_news news)
+{
+    struct bulletin *bulletin = bulletin_of(plot);
+    VEC_PUSH(&bulletin->drop_news, news);
+}
+
 /* Rewrites the changes in the order of the chunk's blocks, each once and with its final state. */
 static void merge_changes(const struct plot *plot)
 {
@@ -50,12 +56,15 @@ static void merge_changes(const struct plot *plot)
 static void encode_effect(const struct dialect *dialect, struct bulletin_edition *edition,
                           const struct effect *effect)
 {
+    static const enum event_kind events[] = { [EFFECT_OF_DESTRUCTION] = EVENT_DESTROYED,
+                                              [EFFECT_OF_OPENING] = EVENT_LID_OPENS,
+                                              [EFFECT_OF_CLOSING] = EVENT_LID_CLOSES };
     size_t start = edition->bytes.length;
     if (effect->kind == EFFECT_OF_CRACK)
         emit(dialect, &edition->bytes, .kind = EVENT_CRACK, .entity = effect->source,
              .crack = { effect->pos, (int8_t)effect->value });
     else
-        emit(dialect, &edition->bytes, .kind = EVENT_DESTROYED,
+        emit(dialect, &edition->bytes, .kind = events[effect->kind],
              .block = { effect->pos, (block_state)effect->value });
     VEC_PUSH(&edition->effects,
              (struct effect_bytes){ .x = (float)(effect->pos.x & 15) + 0.5F,
@@ -68,6 +77,25 @@ static void encode_effect(const struct dialect *dialect, struct bulletin_edition
                                     .source_slot = effect->source_slot });
 }
 
+static void encode_drop_news(const struct dialect *dialect, struct bulletin_edition *edition,
+                             const struct drop_news *news)
+{
+    static const enum event_kind events[] = { [DROP_APPEARED] = EVENT_DROP_APPEAR,
+                                              [DROP_ENTERED] = EVENT_DROP_APPEAR,
+                                              [DROP_MOVED] = EVENT_DROP_MOVE,
+                                              [DROP_RESIZED] = EVENT_DROP_STACK };
+    struct buffer *out = &edition->bytes;
+    const struct drop *drop = &news->drop;
+    if (news->kind == DROP_GONE || news->kind == DROP_LEFT)
+        emit(dialect, out, .kind = EVENT_VANISH, .entities = { &drop->id, 1 });
+    else if (news->kind == DROP_COLLECTED)
+        emit(dialect, out, .kind = EVENT_COLLECT, .entity = drop->id,
+             .collect = { news->collected.by, news->collected.count });
+    else
+        emit(dialect, out, .kind = events[news->kind], .entity = drop->id, .drop = drop);
+    VEC_PUSH(&edition->drop_ends, out->length);
+}
+
 static void encode_edition(const struct dialect *dialect, const struct plot *plot)
 {
     struct bulletin *bulletin = plot->bulletin;
@@ -76,11 +104,15 @@ static void encode_edition(const struct dialect *dialect, const struct plot *plo
     if (bulletin->changes.count)
         emit(dialect, &edition->bytes, .kind = EVENT_BLOCKS,
              .blocks = { bulletin->changes.items, bulletin->changes.count });
+    VEC_EACH (pos, &bulletin->signs)
+        emit(dialect, &edition->bytes, .kind = EVENT_SIGN, .sign = { .pos = *pos, .chunk = plot->blocks });
     if (masks[LIGHT_SKY] | masks[LIGHT_BLOCK])
         emit(dialect, &edition->bytes, .kind = EVENT_LIGHT,
              .chunk = { plot->blocks, plot->light, { masks[0], masks[1] } });
     edition->terrain_length = edition->bytes.length;
     VEC_EACH (effect, &bulletin->effects) encode_effect(dialect, edition, effect);
+    edition->drops_start = edition->bytes.length;
+    VEC_EACH (news, &bulletin->drop_news) encode_drop_news(dialect, edition, news);
 }
 
 void bulletins_encode(const struct realm *realm, struct shard *shard)
@@ -96,9 +128,12 @@ static void bulletin_free(struct bulletin *bulletin)
     for (unsigned i = 0; i < DIALECTS_MAX; i++) {
         buffer_free(&bulletin->editions[i].bytes);
         VEC_FREE(&bulletin->editions[i].effects);
+        VEC_FREE(&bulletin->editions[i].drop_ends);
     }
     VEC_FREE(&bulletin->changes);
     VEC_FREE(&bulletin->effects);
+    VEC_FREE(&bulletin->signs);
+    VEC_FREE(&bulletin->drop_news);
     mem_free(bulletin);
 }
 

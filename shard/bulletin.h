@@ -13,15 +13,41 @@ struct effect_bytes {
     uint32_t source_slot;
 };
 
+enum drop_news_kind {
+    DROP_APPEARED,
+    DROP_MOVED,
+    DROP_RESIZED,
+    DROP_COLLECTED,
+    DROP_GONE,
+    /* It crossed from or to the `other` chunk. That is no news to a viewer of both. */
+    DROP_ENTERED,
+    DROP_LEFT,
+};
+
+struct drop_news {
+    enum drop_news_kind kind;
+    struct drop drop;
+    union {
+        struct chunk_pos other;
+        struct {
+            uint32_t by, slot, count;
+        } collected;
+    };
+};
+
 struct bulletin_edition {
     struct buffer bytes;
-    size_t terrain_length; /* The first bytes, blocks and light, are for every viewer. */
+    size_t terrain_length; /* The first bytes, blocks, signs and light, are for every viewer. */
     VEC(struct effect_bytes) effects;
+    size_t drops_start;
+    VEC(size_t) drop_ends; /* Where the bytes of each piece of drop news end. */
 };
 
 struct bulletin {
     VEC(struct block_change) changes;
     VEC(struct effect) effects;
+    VEC(struct block_pos) signs;
+    VEC(struct drop_news) drop_news;
     bool light_affected;
     uint32_t light_masks[LIGHT_KINDS];
     struct bulletin_edition editions[DIALECTS_MAX];
@@ -30,6 +56,7 @@ struct bulletin {
 /* For the plot's owner, whose shard is awake. Makes it when there is none. */
 struct bulletin *bulletin_of(struct plot *plot);
 void bulletin_add_effect(struct plot *plot, const struct effect *effect);
+void bulletin_add_drop_news(struct plot *plot, struct drop_news news);
 void bulletins_encode(const struct realm *realm, struct shard *shard);
 /* Serial. */
 void bulletins_clear(struct realm *realm);

@@ -87,5 +87,63 @@ uint32_t realm_give(struct realm *realm, uint32_t id, const struct item_draft *d
     struct item_stack stack;
     if (!player || !realm_make_item(realm, draft, &stack) || !stack.count) return 0;
     player->inventory_changed = true;
-    return draft->count - inventory_add(&player->avatar.inventory, item_with_count(stack, draft->count));
+    uint32_t left = inventory_add(&player->avatar.inventory, item_with_count(stack, draft->count));
+    screen_stamp(realm, player, false);
+    return draft->count - left;
+}
+
+static void clear_stack(struct item_stack *stack, item_id item, uint32_t most, uint32_t *found)
+{
+    if (item != ITEM_AIR && stack->item != item) return;
+    uint32_t count = most ? MIN(stack->count, most - *found) : stack->count;
+    if (most && count) *stack = item_with_count(*stack, stack->count - count);
+    *found += count;
+}
+
+uint32_t realm_clear(struct realm *realm, uint32_t id, item_id item, uint32_t most)
+{
+    struct player *player = joined(realm, id);
+    if (!player) return 0;
+    struct window *window = &player->screen.window;
+    uint32_t found = 0;
+    for (unsigned i = INVENTORY_SLOTS - 1; i > SLOT_CRAFTED; i--)
+        clear_stack(&player->avatar.inventory.slots[i], item, most, &found);
+    for (unsigned i = 1; i < ARRAY_LENGTH(window->table); i++)
+        clear_stack(&window->table[i], item, most, &found);
+    clear_stack(&window->cursor, item, most, &found);
+    if (window->kind == WINDOW_INVENTORY || window->kind == WINDOW_CRAFTING)
+        window_refresh_result(&(struct screen){ .window = window, .avatar = &player->avatar });
+    player->inventory_changed = true;
+    screen_stamp(realm, player, false);
+    return found;
+}
+
+bool realm_add_effect(struct realm *realm, uint32_t id, unsigned effect, struct status_effect status)
+{
+    struct player *player = joined(realm, id);
+    if (!player || !status_add(&player->avatar, effect, status)) return false;
+    bits_set(&player->status_news, effect);
+    return true;
+}
+
+bool realm_remove_effect(struct realm *realm, uint32_t id, unsigned effect)
+{
+    struct player *player = joined(realm, id);
+    if (!player || !status_remove(&player->avatar, effect)) return false;
+    bits_set(&player->status_news, effect);
+    return true;
+}
+
+void realm_kill(struct realm *realm, uint32_t id)
+{
+    struct player *player = joined(realm, id);
+    if (player && health_kill(&player->avatar)) player_show_hurt(player);
+}
+
+void realm_set_player_spawn(struct realm *realm, uint32_t id, struct block_pos pos)
+{
+    struct player *player = joined(realm, id);
+    if (!player) return;
+    player->avatar.has_spawn = true;
+    player->avatar.spawn = pos;
 }

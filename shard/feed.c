@@ -8,7 +8,7 @@ struct news {
     struct placement from[TIER_COUNT];
     bool moved[TIER_COUNT];
     uint8_t swings[TIER_COUNT];
-    bool new_appearance;
+    bool new_appearance, hurt;
     uint8_t new_equipment, broken;
 };
 
@@ -68,6 +68,8 @@ static void note_looks(struct player *player, struct news *news)
     portrait->appearance = appearance;
     news->broken = portrait->broken;
     portrait->broken = 0;
+    news->hurt = portrait->hurt;
+    portrait->hurt = false;
 
     const struct inventory *inventory = &player->avatar.inventory;
     for (int slot = 0; player->inventory_changed && slot < EQUIPMENT_COUNT; slot++) {
@@ -93,6 +95,7 @@ static void encode_tier(const struct dialect *dialect, struct buffer *out, const
     for (uint32_t slot = 0; news->broken >> slot; slot++)
         if (news->broken >> slot & 1)
             emit(dialect, out, .kind = EVENT_ITEM_BROKE, .entity = id, .number = slot);
+    if (news->hurt) emit(dialect, out, .kind = EVENT_HURT, .entity = id, .number = player->avatar.last_cause);
     if (news->new_appearance)
         emit(dialect, out, .kind = EVENT_APPEARANCE, .entity = id, .appearance = portrait->appearance);
     if (news->new_equipment)

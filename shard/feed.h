@@ -38,6 +38,7 @@ struct portrait {
     struct item_stack equipment[EQUIPMENT_COUNT];
     uint8_t swings[TIER_COUNT]; /* Bit per hand, not yet shown. */
     uint8_t broken;             /* Bit per equipment slot, not yet shown. */
+    bool hurt;                  /* Not yet shown. */
     uint8_t flags;              /* Raised in this tick. */
     uint64_t next_swing_tick;
 };

@@ -133,7 +133,7 @@ void apply_fill(const struct realm *realm, struct worker *worker, const struct m
                 block_state present = chunk_get(plot->blocks, at),
                             state = filled_state(&mail->fill.whole, at, present);
                 if (state == present) continue;
-                plot_set_block(plot, at, state);
+                plot_set_block(realm, worker, plot, at, state);
                 result.fill_result.changed++;
             }
         }

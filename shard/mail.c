@@ -1,5 +1,15 @@
 #include "state.h"
 
+struct mail plan_mail(enum mail_kind kind, const struct plan *plan)
+{
+    struct mail mail = {
+        .kind = kind, .addressee = TO_CHUNK, .chunk = chunk_pos_of(plan->edits[0].pos), .plan = *plan
+    };
+    for (unsigned i = 1; i < plan->count; i++)
+        if (!chunk_pos_equal(chunk_pos_of(plan->edits[i].pos), mail.chunk)) mail.addressee = TO_REALM;
+    return mail;
+}
+
 static int compare_mail(const void *left, const void *right)
 {
     const struct mail *a = left, *b = right;
@@ -16,6 +26,7 @@ void mailbox_sort(struct mailbox *mailbox)
 static struct mailbox *mailbox_for(struct realm *realm, const struct mail *mail)
 {
     if (mail->addressee == TO_REALM) return &realm->mailbox;
+    if (mail->addressee == TO_GROUND) return &realm->ground;
     if (mail->addressee == TO_PLAYER) return &realm->slots[mail->origin_slot]->mailbox;
     /* Senders write only to chunks that they saw loaded in this tick. */
     struct shard *shard = shard_find(realm, mail->chunk);

@@ -6,42 +6,56 @@
 #include "shardstone/building.h"
 #include "shardstone/realm.h"
 
-enum effect_kind { EFFECT_OF_CRACK, EFFECT_OF_DESTRUCTION };
+enum effect_kind { EFFECT_OF_CRACK, EFFECT_OF_DESTRUCTION, EFFECT_OF_OPENING, EFFECT_OF_CLOSING };
+
+enum { NO_SLOT = INT32_MAX };
 
 /* A LevelEvent: something to see or hear near a block. The player who caused it predicts its own. */
 struct effect {
     enum effect_kind kind;
     struct block_pos pos;
     uint32_t source, source_slot;
-    int32_t value; /* The crack's stage, or the state that was destroyed. */
+    int32_t value; /* The crack's stage, or the state of the block. */
 };
 
 enum mail_kind {
-    MAIL_BREAK, /* plan */
-    MAIL_PLACE, /* plan */
-    MAIL_FILL,  /* fill */
+    MAIL_BREAK,   /* plan */
+    MAIL_PLACE,   /* plan */
+    MAIL_TOGGLE,  /* plan */
+    MAIL_REACT,   /* plan, from nobody */
+    MAIL_PICK_UP, /* pick_up */
+    MAIL_DROP,    /* drop */
+    MAIL_FILL,    /* fill */
     MAIL_EFFECT,
-    MAIL_VERDICT, /* granted; `sequence` is that of the request */
+    MAIL_VERDICT, /* verdict; `sequence` is that of the request */
     MAIL_FILLED,  /* fill_result */
 };
 
 enum addressee {
     TO_CHUNK,
     TO_PLAYER, /* The origin. */
-    TO_REALM,  /* For the serial step. */
+    TO_REALM,  /* For the serial step after Apply. */
+    TO_GROUND, /* For the serial step after Settle. */
 };
 
 struct mail {
     enum mail_kind kind;
     enum addressee addressee;
     struct chunk_pos chunk;
-    uint32_t origin; /* A player's id, or NOBODY. */
+    uint32_t origin; /* An entity's id, or NOBODY. */
     uint32_t origin_slot;
-    uint32_t sequence; /* Counts the origin's mail within the tick. */
+    uint32_t sequence; /* Counts the origin's mail. */
     union {
         struct plan plan;
         struct effect effect;
-        bool granted;
+        struct drop drop;
+        struct {
+            uint32_t index, most;
+        } pick_up;
+        struct {
+            bool granted;
+            struct item_stack gained;
+        } verdict;
         struct {
             struct fill whole;
             int32_t section_y; /* The piece of it in this chunk and section. */
@@ -58,6 +72,8 @@ struct mailbox {
     uint32_t count, capacity;
 };
 
+/* To the chunk that the plan lies in, or to the realm when it spans several. */
+struct mail plan_mail(enum mail_kind kind, const struct plan *plan);
 /* By chunk, origin and sequence. */
 void mailbox_sort(struct mailbox *mailbox);
 /* Serial: empties every outbox into the mailboxes. */

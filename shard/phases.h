@@ -7,6 +7,8 @@
 void roster_admit(struct realm *realm);
 /* Serial: posts the next pieces of the waiting fills. */
 void fills_post(struct realm *realm);
+/* Serial: posts the neighbour updates that the last tick found. */
+void reactions_post(struct realm *realm);
 
 void act(struct turn *turn);
 
@@ -17,15 +19,22 @@ void apply_realm_mail(struct realm *realm);
 void fills_count(struct realm *realm, const struct mail *result);
 
 void settle(struct turn *turn);
+void reactions_find(const struct realm *realm, struct worker *worker, const struct shard *shard);
 
 /* Serial: players change owner, become ready, speak and leave. */
 void roster_attend(struct realm *realm);
+/* Serial: the inputs that Act put aside because they touch more than their player. */
+void errands_run(struct turn *turn);
+/* Act runs those itself that touch no container. */
+void errand_run(struct turn *turn, const struct input *input);
 void fills_finish(struct realm *realm);
 /* Serial: encodes the tick's changes to the tab list. */
 void tab_list_prepare(struct realm *realm);
 
 /* Serial, after Publish: forgets those who left. */
 void roster_sweep(struct realm *realm);
+/* Serial: now and then, frees the item details that no stack has any more. */
+void catalogue_sweep(struct realm *realm);
 
 /* Outside the order. */
 

@@ -1,5 +1,8 @@
 #include "state.h"
 
+/* How long clients take to show a body falling. */
+enum { DYING_TICKS = 20 };
+
 static bool get_block(const struct block_source *source, struct block_pos pos, block_state *state)
 {
     const struct turn *turn = CONTAINER_OF(source, struct turn, world);
@@ -12,15 +15,17 @@ static bool get_block(const struct block_source *source, struct block_pos pos, b
             return true;
         }
     }
-    if (!player->plot->blocks || !chunk_pos_equal(player->plot->pos, chunk_pos_of(pos)))
-        return terrain_get(turn->realm, pos, state);
-    *state = chunk_get(player->plot->blocks, pos);
-    return true;
+    return terrain_get_near(turn->realm, player->plot, pos, state);
+}
+
+static bool block_is_fresh(const struct block_source *source, struct block_pos pos)
+{
+    return terrain_fresh(CONTAINER_OF(source, struct turn, world)->realm, pos);
 }
 
 struct turn turn_begin(struct realm *realm, struct worker *worker, struct player *player)
 {
-    return (struct turn){ { .get = get_block }, realm, worker, player };
+    return (struct turn){ { get_block, block_is_fresh }, realm, worker, player };
 }
 
 uint32_t turn_post(const struct turn *turn, struct mail mail)
@@ -39,6 +44,7 @@ struct player *player_create(const struct realm *realm, struct link *link)
     player->dialect = link->dialect;
     player->profile = link->profile;
     player->settings = link->settings;
+    player->avatar = avatar_create(realm->config.game_mode);
     player->view_radius = -1;
     player->crack.value = CRACK_NONE;
     player->inventory_changed = true;
@@ -49,6 +55,8 @@ struct player *player_create(const struct realm *realm, struct link *link)
 void player_free(struct player *player)
 {
     view_free(&player->view);
+    VEC_EACH (errand, &player->errands) mem_free(errand->payload);
+    VEC_FREE(&player->errands);
     VEC_FREE(&player->requests);
     VEC_FREE(&player->mailbox);
     VEC_FREE(&player->corrections);
@@ -65,7 +73,10 @@ struct appearance player_appearance(const struct player *player)
                                 .skin_parts = player->settings.skin_parts,
                                 .sneaking = avatar->sneaking,
                                 .sprinting = avatar->sprinting,
-                                .invisible = avatar->mode == MODE_SPECTATOR,
+                                .invisible = avatar->mode == MODE_SPECTATOR ||
+                                             avatar_effect(avatar, EFFECT_INVISIBILITY),
+                                .glowing = avatar_effect(avatar, EFFECT_GLOWING) > 0,
+                                .dead = avatar->dead,
                                 .left_handed = player->settings.left_handed };
 }
 
@@ -78,10 +89,11 @@ int32_t player_wanted_radius(const struct realm *realm, const struct player *pla
 void player_update_place(struct realm *realm, const struct player *player)
 {
     struct vec3 at = player->avatar.position;
+    bool fallen = player->died_at && realm->tick >= player->died_at + DYING_TICKS;
     realm->places[player->slot] =
         (struct place){ (int32_t)floor(at.x * PLACE_UNITS), (int32_t)floor(at.y * PLACE_UNITS),
                         (int32_t)floor(at.z * PLACE_UNITS),
-                        player->stage == STAGE_READY && player->avatar.mode != MODE_SPECTATOR };
+                        player->stage == STAGE_READY && player->avatar.mode != MODE_SPECTATOR && !fallen };
 }
 
 void player_must_leave(struct player *player, const char *reason)
@@ -89,12 +101,18 @@ void player_must_leave(struct player *player, const char *reason)
     if (!player->leave_reason) player->leave_reason = mem_string(reason, strlen(reason));
 }
 
+void player_set_back(struct player *player)
+{
+    player->teleport = TELEPORT_AWAITS_CHUNKS;
+    player->teleport_id = player->teleport_id % INT32_MAX + 1;
+}
+
 void player_teleport(struct player *player, struct vec3 position, struct rotation rotation)
 {
     player->avatar.position = position;
     player->avatar.rotation = rotation;
-    player->teleport = TELEPORT_AWAITS_CHUNKS;
-    player->teleport_id = player->teleport_id % INT32_MAX + 1;
+    player->displaced = true;
+    player_set_back(player);
     player->portrait.flags |= FEED_JUMPED;
     player->view.rank_now = true;
 }
@@ -102,4 +120,35 @@ void player_teleport(struct player *player, struct vec3 position, struct rotatio
 void player_tell_abilities(struct player *player)
 {
     tell(player, .kind = EVENT_ABILITIES, .abilities = { player->avatar.mode, player->avatar.flying });
+}
+
+void player_tell_standing(const struct realm *realm, struct player *player)
+{
+    player_tell_abilities(player);
+    tell(player, .kind = EVENT_COMMANDS, .entity = player->id,
+         .commands = { realm->config.commands, player->is_operator });
+    tell(player, .kind = EVENT_TIME, .time = realm_time(realm));
+    tell(player, .kind = EVENT_SPAWN_POINT, .pos = block_pos_at(realm->spawn));
+}
+
+void player_show_hurt(struct player *player)
+{
+    player->portrait.hurt = true;
+    tell(player, .kind = EVENT_HURT, .entity = player->id, .number = player->avatar.last_cause);
+}
+
+void player_invite_to_write(struct player *player, struct block_pos pos, enum sign_side side)
+{
+    player->sign.stage = SIGN_EDITOR_DUE;
+    player->sign.pos = pos;
+    player->sign.side = side;
+}
+
+struct block_use player_use(const struct player *player, const struct block_input *block)
+{
+    const struct inventory *inventory = &player->avatar.inventory;
+    return (struct block_use){ block->pos,
+                               block->face,
+                               { block->cursor[0], block->cursor[1], block->cursor[2] },
+                               inventory->slots[inventory_hand_slot(inventory, block->hand)].item };
 }

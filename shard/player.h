@@ -1,7 +1,10 @@
 /* A connected player. In Act and Settle only its own slice writes it; in Apply nobody does. */
 #pragma once
 
+#include "screens.h"
+#include "shardstone/cadence.h"
 #include "shardstone/mining.h"
+#include "shardstone/movement.h"
 #include "view.h"
 
 enum stage {
@@ -12,6 +15,8 @@ enum stage {
 };
 
 enum teleport_stage { TELEPORT_NONE, TELEPORT_AWAITS_CHUNKS, TELEPORT_AWAITS_CONFIRMATION };
+
+enum sign_editor { SIGN_EDITOR_CLOSED, SIGN_EDITOR_DUE, SIGN_EDITOR_OPEN };
 
 /* A change that the player asked for in this tick. Its later inputs see it as done. */
 struct request {
@@ -49,13 +54,27 @@ struct player {
     bool said_loaded;
     bool acts; /* It has loaded; the serial step makes it ready. */
 
+    struct motion motion;
+    bool displaced;  /* Its teleport is more than a setback, and ends its fall. */
+    float travelled; /* In this tick. */
+    struct cadence cadence;
     struct dig dig;
     struct effect crack; /* As last posted. */
     uint32_t mail_sequence;
     VEC(struct request) requests;
     struct mailbox mailbox;
 
+    uint64_t last_stamp;
+    uint64_t died_at; /* 0 while it lives. */
+    bool respawning;
+    struct {
+        enum sign_editor stage;
+        struct block_pos pos;
+        enum sign_side side;
+    } sign;
+
     /* For the serial step. */
+    VEC(struct input) errands;
     struct input speech; /* A chat line, command or completion request, while its payload is set. */
     bool speech_queued;
     char *leave_reason;
@@ -68,13 +87,17 @@ struct player {
     bool inventory_changed;
     bool inventory_disputed; /* The client may be wrong about any slot. */
     uint64_t disputed_slots;
+    uint64_t status_news; /* Bit per effect. */
     bool listed;
     struct portrait portrait;
     struct view view;
 
+    struct open_screen screen;
     struct profile profile;
     uint64_t name_key;
+    bool returned; /* It has been here before. */
     uint32_t placing_attempts;
+    struct plot *awaited_plot;
 };
 
 #define tell(player, ...) emit((player)->dialect, &(player)->told, __VA_ARGS__)
@@ -100,4 +123,22 @@ void player_update_place(struct realm *realm, const struct player *player);
 /* The first reason wins. */
 void player_must_leave(struct player *player, const char *reason);
 void player_teleport(struct player *player, struct vec3 position, struct rotation rotation);
+/* Sends the client back to where the server has it. */
+void player_set_back(struct player *player);
 void player_tell_abilities(struct player *player);
+/* What a client needs to know after joining, and again after respawning. */
+void player_tell_standing(const struct realm *realm, struct player *player);
+void player_show_hurt(struct player *player);
+void player_invite_to_write(struct player *player, struct block_pos pos, enum sign_side side);
+struct block_use player_use(const struct player *player, const struct block_input *block);
+
+static inline bool player_acts(const struct player *player)
+{
+    return player->acts && !player->avatar.dead;
+}
+
+/* The client may have predicted a change to this slot of the inventory. */
+static inline void player_dispute_slot(struct player *player, unsigned slot)
+{
+    bits_set(&player->disputed_slots, slot);
+}

@@ -44,6 +44,7 @@ void realm_close(struct realm *realm, const char *reason)
 static void worker_free(struct worker *worker)
 {
     VEC_FREE(&worker->outbox);
+    VEC_FREE(&worker->next_tick);
     VEC_FREE(&worker->attention);
     VEC_FREE(&worker->wants);
     VEC_FREE(&worker->outlets);
@@ -59,7 +60,6 @@ void realm_free(struct realm *realm)
     ASSERT(realm->closed);
     terrain_install_results(realm);
     bulletins_clear(realm);
-    shards_rest(realm);
     fills_free(realm);
     roster_free(realm);
     terrain_free(realm);
@@ -69,6 +69,8 @@ void realm_free(struct realm *realm)
     VEC_EACH (slice, &realm->slices) buffer_free(&slice->feed_bytes);
     VEC_FREE(&realm->slices);
     VEC_FREE(&realm->mailbox);
+    VEC_FREE(&realm->ground);
+    VEC_FREE(&realm->drop_posting);
     VEC_FREE(&realm->spoken);
     VEC_FREE(&realm->joining);
     for (unsigned i = 0; i < DIALECTS_MAX; i++) {
@@ -98,6 +100,21 @@ struct vec3 realm_spawn_point(const struct realm *realm)
 struct world_time realm_time(const struct realm *realm)
 {
     return (struct world_time){ .age = realm->tick, .day_time = realm->tick + realm->day_offset };
+}
+
+void realm_set_spawn_point(struct realm *realm, struct block_pos pos)
+{
+    realm->spawn = (struct vec3){ pos.x + 0.5, pos.y, pos.z + 0.5 };
+    realm->spawn_chosen = true;
+    VEC_EACH (dialect, &realm->spoken)
+        emit(*dialect, &realm->broadcast[(*dialect)->index], .kind = EVENT_SPAWN_POINT, .pos = pos);
+}
+
+void realm_set_day_time(struct realm *realm, uint64_t day_time)
+{
+    realm->day_offset = day_time - realm->tick;
+    VEC_EACH (dialect, &realm->spoken)
+        emit(*dialect, &realm->broadcast[(*dialect)->index], .kind = EVENT_TIME, .time = realm_time(realm));
 }
 
 bool realm_make_item(struct realm *realm, const struct item_draft *draft, struct item_stack *stack)

@@ -1,6 +1,7 @@
 /* The serial step's business with players: hand-off, readiness, speech and leaving. */
 #include "absent.h"
 #include "bulletin.h"
+#include "life.h"
 #include "phases.h"
 
 /* Every line goes to every player, so the whole server's chat has a ceiling too. */
@@ -63,7 +64,12 @@ void roster_dismiss(struct realm *realm, struct player *player, const char *reas
     player_must_leave(player, reason);
     if (player->stage == STAGE_PLACING) {
         roster_turn_away(player->link, player->leave_reason);
+        /* It may have taken its things out of storage already. */
+        if (player->returned) absent_keep(roster, player);
     } else {
+        struct turn turn = turn_begin(realm, &realm->workers[0], player);
+        life_mourn(&turn);
+        screen_close(&turn);
         if (player->speech.kind == INPUT_CHAT) deliver_speech(realm, player);
         realm_notify(realm, (struct notice){
                                 .kind = NOTICE_QUIT, .player = player->id, .text = player->leave_reason });
@@ -89,7 +95,9 @@ static void make_ready(struct realm *realm, struct player *player)
 
 static void attend(struct realm *realm, struct player *player)
 {
+    struct turn turn = turn_begin(realm, &realm->workers[0], player);
     roster_hand_off(realm, player);
+    errands_run(&turn);
     if (player->acts && player->stage == STAGE_LOADING) make_ready(realm, player);
     if (player->speech.kind != INPUT_CHAT) {
         deliver_speech(realm, player);
@@ -131,22 +139,27 @@ static void forget(struct realm *realm, struct player *player)
         terrain_move_holds(realm, player->plot->pos, player->view_radius + 1, player->plot->pos, -1);
         leave_plot(player);
         shard_remove_player(player);
-    } else if (player->plot) {
-        terrain_release(realm, player->plot);
     }
+    if (player->awaited_plot) terrain_release(realm, player->awaited_plot);
     realm->slots[player->slot] = NULL;
     VEC_PUSH(&realm->roster.free_slots, player->slot);
     player_free(player);
+}
+
+static uint32_t keep_staying(struct player **players, uint32_t count)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (players[i]->stage != STAGE_LEAVING) players[kept++] = players[i];
+    return kept;
 }
 
 void roster_sweep(struct realm *realm)
 {
     struct roster *roster = &realm->roster;
     if (!roster->leaving.count) return;
-    uint32_t kept = 0;
-    VEC_EACH (player, &roster->players)
-        if ((*player)->stage != STAGE_LEAVING) roster->players.items[kept++] = *player;
-    roster->players.count = kept;
+    roster->players.count = keep_staying(roster->players.items, roster->players.count);
+    roster->placing.count = keep_staying(roster->placing.items, roster->placing.count);
     VEC_EACH (player, &roster->leaving) forget(realm, *player);
     roster->leaving.count = 0;
 }

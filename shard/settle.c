@@ -1,51 +1,92 @@
-/* Settle: each player pays for what was granted, and is corrected on what was not. */
+/* Settle: each player pays and is paid for what was granted, and is corrected on what was not. */
+#include "drops.h"
 #include "phases.h"
 
-static void wear_tool(const struct turn *turn, const struct request *request)
+#include "shardstone/loot.h"
+
+/* What does not fit falls to the ground. */
+static void gain(const struct turn *turn, struct item_stack stack, struct vec3 from, struct random *random)
 {
-    struct player *player = turn->player;
-    const struct block_edit *edit = &request->plan.edits[0];
-    struct random random = { hash_add(hash_add(turn->realm->config.seed, turn->realm->tick),
-                                      block_pos_key(edit->pos)) };
-    if (!mining_wear_tool(&player->avatar.inventory.slots[request->slot], edit->before, &random)) return;
-    player->portrait.broken |= 1 << EQUIPMENT_MAIN_HAND;
-    tell(player, .kind = EVENT_ITEM_BROKE, .entity = player->id, .number = EQUIPMENT_MAIN_HAND);
+    stack = item_with_count(stack, inventory_add(&turn->player->avatar.inventory, stack));
+    if (stack.count) drops_scatter(turn, stack, from, random);
 }
 
-static void settle_request(const struct turn *turn, const struct request *request, bool granted)
+static void harvest(const struct turn *turn, const struct block_edit *edit, struct item_stack tool)
+{
+    if (!edit_destroys(edit) || !mining_harvests(tool, edit->before)) return;
+    struct random random = realm_random(turn->realm, edit->pos);
+    struct loot loot = loot_roll(edit->before, tool, &random);
+    for (unsigned i = 0; i < loot.count; i++)
+        (turn->realm->config.drops_to_inventory ? gain : drops_scatter)(turn, loot.stacks[i],
+                                                                        block_centre(edit->pos), &random);
+}
+
+static void settle_break(const struct turn *turn, const struct request *request)
+{
+    struct player *player = turn->player;
+    const struct plan *plan = &request->plan;
+    struct item_stack *slot = &player->avatar.inventory.slots[request->slot], tool = *slot;
+    struct random random = { hash_add(realm_random(turn->realm, plan->edits[0].pos).state, player->id) };
+    if (mining_wear_tool(slot, plan->edits[0].before, &random)) {
+        player->portrait.broken |= 1 << EQUIPMENT_MAIN_HAND;
+        tell(player, .kind = EVENT_ITEM_BROKE, .entity = player->id, .number = EQUIPMENT_MAIN_HAND);
+    }
+    for (unsigned i = 0; i < plan->count; i++) harvest(turn, &plan->edits[i], tool);
+}
+
+static void settle_granted(const struct turn *turn, const struct request *request, struct item_stack gained)
 {
     struct player *player = turn->player;
     struct item_stack *stack = &player->avatar.inventory.slots[request->slot];
-    if (!granted) {
-        for (unsigned i = 0; i < request->plan.count; i++)
-            VEC_PUSH(&player->corrections, request->plan.edits[i].pos);
-        player->disputed_slots |= UINT64_C(1) << request->slot;
-    } else if (player->avatar.mode != MODE_CREATIVE) {
-        player->inventory_changed = true;
-        if (request->kind == MAIL_PLACE)
-            *stack = item_with_count(*stack, stack->count - 1);
-        else
-            wear_tool(turn, request);
-    }
+    const struct block_edit *edit = &request->plan.edits[0];
+    bool pays = player->avatar.mode != MODE_CREATIVE;
+    if (request->kind == MAIL_BREAK && pays) settle_break(turn, request);
+    if (request->kind == MAIL_PLACE && pays) *stack = item_with_count(*stack, stack->count - 1);
+    if (request->kind == MAIL_PLACE && state_is_sign(edit->after))
+        player_invite_to_write(player, edit->pos, SIGN_FRONT);
+    if (gained.count) gain(turn, gained, player->avatar.position, &(struct random){ player->id });
+    player->inventory_changed = true;
 }
 
-static bool needs_attention(const struct realm *realm, const struct player *player)
+static void settle_requests(const struct turn *turn)
 {
-    return player->leave_reason || (player->speech.payload && !player->speech_queued) ||
-           (player->acts && player->stage == STAGE_LOADING) ||
-           player->view_radius != player_wanted_radius(realm, player) ||
+    struct player *player = turn->player;
+    ASSERT(player->mailbox.count == player->requests.count);
+    mailbox_sort(&player->mailbox);
+    for (uint32_t i = 0; i < player->requests.count; i++) {
+        const struct request *request = &player->requests.items[i];
+        const struct mail *mail = &player->mailbox.items[i];
+        ASSERT(mail->sequence == request->sequence);
+        if (mail->verdict.granted) {
+            settle_granted(turn, request, mail->verdict.gained);
+            continue;
+        }
+        for (unsigned edit = 0; edit < request->plan.count; edit++)
+            VEC_PUSH(&player->corrections, request->plan.edits[edit].pos);
+        player_dispute_slot(player, request->slot);
+    }
+    player->requests.count = player->mailbox.count = 0;
+}
+
+static bool needs_attention(const struct turn *turn)
+{
+    const struct player *player = turn->player;
+    return player->leave_reason || player->errands.count ||
+           (player->speech.payload && !player->speech_queued) ||
+           (player->acts && player->stage == STAGE_LOADING) || (player->avatar.dead && !player->died_at) ||
+           !screen_holds(turn) || player->view_radius != player_wanted_radius(turn->realm, player) ||
            !chunk_pos_equal(player->plot->pos, chunk_pos_of(block_pos_at(player->avatar.position)));
 }
 
 void settle(struct turn *turn)
 {
     struct player *player = turn->player;
-    ASSERT(player->mailbox.count == player->requests.count);
-    mailbox_sort(&player->mailbox);
-    for (uint32_t i = 0; i < player->requests.count; i++) {
-        ASSERT(player->mailbox.items[i].sequence == player->requests.items[i].sequence);
-        settle_request(turn, &player->requests.items[i], player->mailbox.items[i].granted);
+    if (player->requests.count) settle_requests(turn);
+    if (player->acts) {
+        struct vitals_news news = vitals_tick(&player->avatar);
+        player->status_news |= news.ended;
+        if (news.hurt) player_show_hurt(player);
     }
-    player->requests.count = player->mailbox.count = 0;
-    if (needs_attention(turn->realm, player)) VEC_PUSH(&turn->worker->attention, player);
+    if (player->inventory_changed) screen_stamp(turn->realm, player, false);
+    if (needs_attention(turn)) VEC_PUSH(&turn->worker->attention, player);
 }

@@ -32,11 +32,12 @@ struct shard *shard_add_plot(struct realm *realm, struct chunk_pos chunk)
 void shard_remove_plot(struct realm *realm, struct shard *shard)
 {
     if (--shard->plot_count > 0) return;
-    ASSERT(!shard->awake);
+    ASSERT(!shard->awake || realm->closed);
     map_remove(&realm->shards, shard->key);
     VEC_FREE(&shard->players);
     VEC_FREE(&shard->mailbox);
     VEC_FREE(&shard->posting);
+    VEC_FREE(&shard->littered);
     mem_free(shard);
 }
 
@@ -67,7 +68,7 @@ void shards_rest(struct realm *realm)
 {
     for (uint32_t i = realm->awake.count; i-- > 0;) {
         struct shard *shard = realm->awake.items[i];
-        if (shard->players.count) continue;
+        if (shard->players.count || shard->littered.count) continue;
         shard->awake = false;
         VEC_SWAP_REMOVE(&realm->awake, i);
     }

@@ -13,7 +13,8 @@ struct shard {
     bool awake; /* It is in realm.awake. */
     VEC(struct player *) players;
     struct mailbox mailbox;
-    VEC(struct plot *) posting; /* Its plots that have a bulletin in this tick. */
+    VEC(struct plot *) posting;  /* Its plots that have a bulletin in this tick. */
+    VEC(struct plot *) littered; /* Its plots that have drops. */
 };
 
 /* The shard's place on the grid of shards. */
@@ -29,5 +30,5 @@ void shard_add_player(struct realm *realm, struct shard *shard, struct player *p
 void shard_remove_player(struct player *player);
 /* Only shards that are awake take part in a tick. */
 void shard_wake(struct realm *realm, struct shard *shard);
-/* Lets the shards without players sleep. */
+/* Lets the shards without players or drops sleep. */
 void shards_rest(struct realm *realm);

@@ -1,6 +1,6 @@
 #include "spawn.h"
 
-enum { ATTEMPTS_MAX = 12, EMPTY_COLUMN_Y = 64 };
+enum { ATTEMPTS_MAX = 12, EMPTY_COLUMN_Y = 64, STEP_FROM_CHOSEN_MAX = 3 };
 
 /* Sets `y` to just above the column's highest obstacle. False when that is no place to start. */
 static bool find_surface(const struct chunk *chunk, struct block_pos *pos)
@@ -30,34 +30,56 @@ struct vec3 spawn_find_centre(const struct generator *generator)
     return standing_on(pos);
 }
 
-/* The last attempt is the spawn itself. */
+static bool has_room(const struct chunk *chunk, struct block_pos pos)
+{
+    return !state_info(chunk_get(chunk, pos))->collision &&
+           !state_info(chunk_get(chunk, block_pos_beside(pos, FACE_UP)))->collision;
+}
+
+/* A spawn that an operator chose may be indoors, so its height counts. */
+static bool find_floor_near(const struct chunk *chunk, struct block_pos *pos)
+{
+    int32_t chosen = pos->y;
+    for (int32_t turn = 0; turn <= 2 * STEP_FROM_CHOSEN_MAX; turn++) {
+        pos->y = chosen + (turn % 2 ? (turn + 1) / 2 : -turn / 2);
+        if (has_room(chunk, *pos) &&
+            state_is(chunk_get(chunk, block_pos_beside(*pos, FACE_DOWN)), STATE_FULL_CUBE))
+            return true;
+    }
+    return false;
+}
+
 static struct block_pos candidate(const struct realm *realm, const struct player *player)
 {
     struct block_pos pos = block_pos_at(realm->spawn);
     int32_t radius = realm->config.spawn_radius;
-    if (player->placing_attempts == ATTEMPTS_MAX) return pos;
     struct random random = { hash_bytes(hash_add(realm->config.seed, player->placing_attempts),
                                         player->profile.uuid, UUID_BYTES) };
     pos.x += (int32_t)random_below(&random, 2 * (uint32_t)radius) - radius;
     pos.z += (int32_t)random_below(&random, 2 * (uint32_t)radius) - radius;
-    return pos;
+    return block_pos_in_world(pos) ? pos : block_pos_at(realm->spawn);
 }
 
-bool spawn_place(struct realm *realm, struct player *player)
+bool spawn_find_place(struct realm *realm, struct player *player, struct vec3 *position)
 {
     for (;; player->placing_attempts++) {
-        struct block_pos pos = candidate(realm, player);
+        /* The last resort is the spawn point itself. */
+        bool exact = player->avatar.has_spawn || player->placing_attempts == ATTEMPTS_MAX;
+        struct block_pos pos = player->avatar.has_spawn ? player->avatar.spawn
+                               : exact                  ? block_pos_at(realm->spawn)
+                                                        : candidate(realm, player);
         struct plot *plot = terrain_hold(realm, chunk_pos_of(pos));
-        if (player->plot) terrain_release(realm, player->plot);
-        player->plot = plot;
+        if (player->awaited_plot) terrain_release(realm, player->awaited_plot);
+        player->awaited_plot = plot;
         if (!plot->blocks) {
             terrain_want(realm, (struct want){ .plot = plot });
             return false;
         }
-        if (!find_surface(plot->blocks, &pos) && player->placing_attempts < ATTEMPTS_MAX) continue;
-        player->avatar.position = standing_on(pos);
+        if (!exact && !(realm->spawn_chosen ? find_floor_near : find_surface)(plot->blocks, &pos)) continue;
+        while (!has_room(plot->blocks, pos)) pos.y++;
+        *position = standing_on(pos);
         terrain_release(realm, plot);
-        player->plot = NULL;
+        player->awaited_plot = NULL;
         return true;
     }
 }

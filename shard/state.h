@@ -10,6 +10,8 @@
 
 #define emit(dialect, out, ...) (dialect)->encode(dialect, out, &(struct event){ __VA_ARGS__ })
 
+/* Players' ids are small, so that they take at most three bytes in every move. Drops have the rest. */
+enum { PLAYER_ID_MAX = (1 << 21) - 1 };
 enum { PLACE_UNITS = 16, SLICE_PLAYERS = 64, ADMISSIONS_PER_TICK = 64 };
 
 /* A player's position in 1/16 blocks, packed for the loops that run over a whole crowd. */
@@ -28,6 +30,7 @@ struct slice {
 /* What the jobs on one worker write to. */
 struct worker {
     alignas(CACHE_LINE) struct mailbox outbox;
+    struct mailbox next_tick;
     VEC(struct player *) attention; /* Players with business for the serial step. */
     VEC(struct want) wants;
     VEC(struct outlet *) outlets; /* Those with new parcels. */
@@ -67,13 +70,16 @@ struct realm {
     uint64_t day_offset;
     uint32_t skipped;
     struct vec3 spawn;
+    bool spawn_chosen; /* By an operator, height included. */
 
     struct terrain terrain;
     struct map shards;
     VEC(struct shard *) awake, posting;
     VEC(struct slice) slices; /* Those past `slice_count` only keep their buffers. */
     uint32_t slice_count;
-    struct mailbox mailbox;
+    struct mailbox mailbox, ground;
+    VEC(struct plot *) drop_posting; /* The plots with news of drops. */
+    uint32_t drop_count, last_drop_id, last_container, stamp_holders;
     VEC(struct fill_task *) fills;
 
     struct roster roster;
@@ -99,6 +105,18 @@ struct realm {
 static inline void realm_notify(const struct realm *realm, struct notice notice)
 {
     realm->config.notify(realm->config.context, &notice);
+}
+
+/* Seeded by place and tick, so it is the same whoever asks. */
+static inline struct random realm_random(const struct realm *realm, struct block_pos pos)
+{
+    return (struct random){ hash_add(hash_add(realm->config.seed, realm->tick), block_pos_key(pos)) };
+}
+
+/* Serial: a new counter for item_stamp. */
+static inline uint64_t realm_new_stamps(struct realm *realm)
+{
+    return (uint64_t)++realm->stamp_holders << 32;
 }
 
 /* Any thread. */

@@ -1,4 +1,6 @@
 #include "bulletin.h"
+#include "containers.h"
+#include "recent.h"
 #include "state.h"
 
 enum {
@@ -20,6 +22,23 @@ bool terrain_get(const struct realm *realm, struct block_pos pos, block_state *s
     return true;
 }
 
+static bool get_from_view(const struct block_source *source, struct block_pos pos, block_state *state)
+{
+    const struct terrain_view *view = CONTAINER_OF(source, struct terrain_view, world);
+    return terrain_get_near(view->realm, view->home, pos, state);
+}
+
+struct terrain_view terrain_view_from(const struct realm *realm, const struct plot *home)
+{
+    return (struct terrain_view){ { .get = get_from_view }, realm, home };
+}
+
+bool terrain_fresh(const struct realm *realm, struct block_pos pos)
+{
+    const struct plot *plot = plot_find(realm, chunk_pos_of(pos));
+    return plot && plot->recent && recent_holds(plot->recent, realm->tick, pos);
+}
+
 bool plot_accepts_edits(const struct realm *realm, const struct plot *plot)
 {
     return plot && plot->blocks && (plot->edited || realm->terrain.edited_count < EDITED_PLOTS_MAX);
@@ -31,7 +50,8 @@ void plot_drop_packets(struct plot *plot)
         if (plot->packets[i].bytes) buffer_free(&plot->packets[i]);
 }
 
-void plot_set_block(struct plot *plot, struct block_pos pos, block_state state)
+void plot_set_block(const struct realm *realm, struct worker *worker, struct plot *plot, struct block_pos pos,
+                    block_state state)
 {
     block_state before = chunk_set(plot->blocks, pos, state);
     if (before == state) return;
@@ -39,6 +59,8 @@ void plot_set_block(struct plot *plot, struct block_pos pos, block_state state)
     bulletin->light_affected |= light_affected(before, state);
     VEC_PUSH(&bulletin->changes, (struct block_change){ pos, state });
     plot->version++;
+    recent_add(&plot->recent, realm->tick, pos);
+    if (state_info(before)->block != state_info(state)->block) container_spill(realm, worker, plot, pos);
 }
 
 static void spoil_light_around(struct realm *realm, struct chunk_pos centre)
@@ -54,6 +76,12 @@ static void spoil_light_around(struct realm *realm, struct chunk_pos centre)
     }
 }
 
+void terrain_keep(struct realm *realm, struct plot *plot)
+{
+    realm->terrain.edited_count += !plot->edited;
+    plot->edited = true;
+}
+
 static int compare_place(const void *left, const void *right)
 {
     const struct plot *a = *(struct plot *const *)left, *b = *(struct plot *const *)right;
@@ -67,9 +95,8 @@ void terrain_note_edits(struct realm *realm)
     VEC_EACH (shard, &realm->awake) {
         VEC_EACH (posting, &(*shard)->posting) {
             struct plot *plot = *posting;
-            if (!plot->bulletin->changes.count) continue;
-            terrain->edited_count += !plot->edited;
-            plot->edited = true;
+            if (!plot->bulletin->changes.count && !plot->bulletin->signs.count) continue;
+            terrain_keep(realm, plot);
             plot_drop_packets(plot);
             if (plot->bulletin->light_affected) spoil_light_around(realm, plot->pos);
         }
@@ -120,11 +147,15 @@ static void drop_derived(struct plot *plot)
     light_free(plot->light);
     plot->light = NULL;
     VEC_FREE(&plot->residents);
+    mem_free(plot->recent);
+    plot->recent = NULL;
 }
 
 static void plot_free(struct realm *realm, struct plot *plot)
 {
     drop_derived(plot);
+    VEC_FREE(&plot->drops);
+    containers_free(plot);
     chunk_free(plot->blocks);
     shard_remove_plot(realm, plot->shard);
     mem_free(plot);

@@ -8,12 +8,21 @@
 struct bulletin;
 struct worker;
 
+struct recent_changes;
+
 struct plot {
     struct chunk_pos pos;
     struct shard *shard;
     struct chunk *blocks; /* NULL until generated. */
     struct bulletin *bulletin;
     VEC(uint32_t) residents; /* Slots of the players who stood here after the last hand-off. */
+
+    VEC(struct drop) drops;
+    bool littered;   /* Its drops hold it. */
+    uint32_t spills; /* Numbers the mail that its own blocks' drops travel in. */
+    uint64_t last_stamp;
+    struct map containers;
+    struct recent_changes *recent; /* NULL until it changes. */
 
     uint32_t holds;
     uint64_t idle_since;
@@ -52,10 +61,32 @@ struct plot *plot_find(const struct realm *realm, struct chunk_pos pos);
 /* False where no chunk is loaded. */
 bool terrain_get(const struct realm *realm, struct block_pos pos, block_state *state);
 
+/* Whether the block changed so lately that a client may not know. */
+bool terrain_fresh(const struct realm *realm, struct block_pos pos);
+
+/* The terrain as a block source, quickest in one plot. For phases in which no block changes. */
+struct terrain_view {
+    struct block_source world;
+    const struct realm *realm;
+    const struct plot *home;
+};
+
+struct terrain_view terrain_view_from(const struct realm *realm, const struct plot *home);
+
+static inline bool terrain_get_near(const struct realm *realm, const struct plot *home, struct block_pos pos,
+                                    block_state *state)
+{
+    if (!home->blocks || !chunk_pos_equal(home->pos, chunk_pos_of(pos)))
+        return terrain_get(realm, pos, state);
+    *state = chunk_get(home->blocks, pos);
+    return true;
+}
+
 /* For the plot's owner in Apply, or a serial step. */
 
 bool plot_accepts_edits(const struct realm *realm, const struct plot *plot);
-void plot_set_block(struct plot *plot, struct block_pos pos, block_state state);
+void plot_set_block(const struct realm *realm, struct worker *worker, struct plot *plot, struct block_pos pos,
+                    block_state state);
 
 /* For serial steps. */
 
@@ -65,6 +96,8 @@ void terrain_release(struct realm *realm, struct plot *plot);
 void terrain_move_holds(struct realm *realm, struct chunk_pos from, int32_t from_radius, struct chunk_pos to,
                         int32_t to_radius);
 void plot_drop_packets(struct plot *plot);
+/* The plot has something that exists nowhere else. */
+void terrain_keep(struct realm *realm, struct plot *plot);
 /* Takes account of the changes of this tick. */
 void terrain_note_edits(struct realm *realm);
 void terrain_unload_idle(struct realm *realm);

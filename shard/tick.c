@@ -1,5 +1,5 @@
-#include "absent.h"
 #include "bulletin.h"
+#include "drops.h"
 #include "phases.h"
 
 static void cut_slices(struct realm *realm)
@@ -49,9 +49,17 @@ static void apply_job(void *context, uint32_t index, unsigned worker)
     apply_shard(realm, &realm->workers[worker], realm->awake.items[index]);
 }
 
+/* The slices' players, then the shards' own affairs. */
 static void settle_job(void *context, uint32_t index, unsigned worker)
 {
-    take_turns(context, index, worker, settle);
+    struct realm *realm = context;
+    if (index < realm->slice_count) {
+        take_turns(realm, index, worker, settle);
+        return;
+    }
+    struct shard *shard = realm->awake.items[index - realm->slice_count];
+    reactions_find(realm, &realm->workers[worker], shard);
+    drops_tick(realm, &realm->workers[worker], shard);
 }
 
 /* One batch of three sorts of job: slices' feeds, then shards' bulletins, then chunks. */
@@ -87,9 +95,12 @@ static void gather_job(void *context, uint32_t index, unsigned worker)
 static void publish(struct realm *realm)
 {
     cut_slices(realm);
-    realm->posting.count = 0;
-    VEC_EACH (shard, &realm->awake)
+    realm->posting.count = realm->drop_posting.count = 0;
+    VEC_EACH (shard, &realm->awake) {
         if ((*shard)->posting.count) VEC_PUSH(&realm->posting, *shard);
+        VEC_EACH (plot, &(*shard)->posting)
+            if ((*plot)->bulletin->drop_news.count) VEC_PUSH(&realm->drop_posting, *plot);
+    }
     uint32_t encodings = realm->slice_count + realm->posting.count + realm->terrain.encode_in_tick.count;
     jobs_run(realm->jobs, &(struct job_batch){ encode_job, slice_home, realm, encodings });
     jobs_run(realm->jobs, &(struct job_batch){ gather_job, slice_home, realm, realm->slice_count });
@@ -98,27 +109,13 @@ static void publish(struct realm *realm)
     bulletins_clear(realm);
 }
 
-static void sweep_item_catalogue(struct realm *realm)
-{
-    if (!item_catalogue_crowded()) return;
-    VEC_EACH (each, &realm->roster.players) {
-        const struct player *player = *each;
-        for (unsigned i = 0; i < INVENTORY_SLOTS; i++) {
-            item_catalogue_mark(player->avatar.inventory.slots[i]);
-            item_catalogue_mark(player->view.slots[i]);
-        }
-        for (unsigned i = 0; i < EQUIPMENT_COUNT; i++) item_catalogue_mark(player->portrait.equipment[i]);
-    }
-    absent_mark_items(&realm->roster);
-    item_catalogue_sweep();
-}
-
 void realm_tick(struct realm *realm, uint32_t skipped)
 {
     realm->tick++;
     realm->skipped = skipped;
     roster_admit(realm);
     fills_post(realm);
+    reactions_post(realm);
 
     cut_slices(realm);
     jobs_run(realm->jobs, &(struct job_batch){ act_job, slice_home, realm, realm->slice_count });
@@ -126,11 +123,13 @@ void realm_tick(struct realm *realm, uint32_t skipped)
 
     jobs_run(realm->jobs, &(struct job_batch){ apply_job, shard_home, realm, realm->awake.count });
     apply_realm_mail(realm);
-    terrain_note_edits(realm);
 
-    jobs_run(realm->jobs, &(struct job_batch){ settle_job, slice_home, realm, realm->slice_count });
+    jobs_run(realm->jobs,
+             &(struct job_batch){ settle_job, slice_home, realm, realm->slice_count + realm->awake.count });
     roster_attend(realm);
     fills_finish(realm);
+    drops_land(realm);
+    terrain_note_edits(realm);
     terrain_install_results(realm);
     tab_list_prepare(realm);
 
@@ -140,5 +139,5 @@ void realm_tick(struct realm *realm, uint32_t skipped)
     roster_sweep(realm);
     shards_rest(realm);
     terrain_unload_idle(realm);
-    sweep_item_catalogue(realm);
+    catalogue_sweep(realm);
 }

@@ -9,7 +9,6 @@ void view_init(struct view *view, const struct realm *realm)
     view->chunks.held = mem_zeroed(side * side / 64 + 1, sizeof(uint64_t));
     view->cracks = mem_zeroed(realm->slot_count / 64 + 1, sizeof(uint64_t));
     view->effect_range = INFINITY;
-    view->dig_attributes = mining_attributes(&(struct avatar){ 0 });
 }
 
 void view_free(struct view *view)
@@ -17,6 +16,14 @@ void view_free(struct view *view)
     mem_free(view->chunks.held);
     mem_free(view->cracks);
     VEC_FREE(&view->sightings);
+}
+
+void view_show_vanished(const struct viewing *viewing)
+{
+    struct worker *worker = viewing->worker;
+    if (worker->vanished.count)
+        show(viewing, .kind = EVENT_VANISH, .entities = { worker->vanished.items, worker->vanished.count });
+    worker->vanished.count = 0;
 }
 
 /* The position follows the ground under it, so that the player never lands in unloaded terrain. */
@@ -33,10 +40,7 @@ static void show_terrain(const struct viewing *viewing)
     show(viewing, .kind = EVENT_TELEPORT,
          .teleport = { player->teleport_id, player->avatar.position, player->avatar.rotation });
     player->teleport = TELEPORT_AWAITS_CONFIRMATION;
-    if (player->arrived_at) return;
-    player->arrived_at = viewing->realm->tick;
-    player->inventory_disputed = true;
-    show(viewing, .kind = EVENT_HEALTH, .health = 20);
+    if (!player->arrived_at) player->arrived_at = viewing->realm->tick;
 }
 
 /* The acknowledgement comes last: it makes the client fall back on the last state that we sent. */
@@ -64,10 +68,11 @@ static void gather(const struct viewing *viewing)
         atomic_load_explicit(&player->link->queued_bytes, memory_order_relaxed) > LINK_CONGESTED_BYTES;
     show_terrain(viewing);
     answer_predictions(viewing);
-    if (player->arrived_at) view_self(viewing);
+    view_self(viewing);
     if (player->stage == STAGE_READY) {
         const struct buffer *broadcast = &realm->broadcast[viewing->dialect->index];
         view_players(viewing);
+        view_drops(viewing);
         buffer_append(viewing->out, broadcast->bytes, broadcast->length);
     }
     if ((realm->tick + player->id) % TICKS_PER_SECOND == 0)

@@ -24,9 +24,32 @@ struct sighting {
     bool demoting; /* It goes to the far tier once the bases are in step. */
 };
 
+/* The chunks whose drops the viewer is shown: a bit for each of the 5 x 5 around `centre`. */
+struct drop_view {
+    struct chunk_pos centre;
+    uint32_t cells;
+};
+
+/* The open screen as the client has it. */
+struct screen_view {
+    uint32_t id, revision;
+    struct item_stack slots[WINDOW_SLOTS_MAX], cursor;
+};
+
+/* The client's own player, as it was last told. */
+struct self_view {
+    bool introduced; /* False after joining and respawning. */
+    float health, reach, walk_speed;
+    uint8_t selected;
+    uint64_t statuses;
+    struct dig_attributes dig_attributes;
+    struct appearance appearance;
+};
+
 struct view {
     struct chunk_view chunks;
     VEC(struct sighting) sightings;
+    uint16_t touching; /* Players near enough to push it before the next ranking. */
     bool rank_now;
     bool lists_all; /* Else its tab list holds itself and those in sight. */
     bool congested;
@@ -34,10 +57,9 @@ struct view {
     float effect_range; /* Shrinks while there are more effects than one viewer gets. */
     uint64_t *cracks;   /* Bit per slot whose crack it shows. */
 
-    struct item_stack slots[INVENTORY_SLOTS];
-    uint32_t revision;
-    struct dig_attributes dig_attributes;
-    struct appearance appearance;
+    struct drop_view drops;
+    struct self_view self;
+    struct screen_view screen;
 };
 
 struct chunk_offset {
@@ -73,6 +95,10 @@ void view_send_chunks(const struct viewing *viewing);
 /* For chunks that the viewer has just lost, whose bulletins it no longer reads. */
 void view_clear_lost_cracks(const struct viewing *viewing);
 void view_bulletins(const struct viewing *viewing);
+void view_drops(const struct viewing *viewing);
+void view_screen(const struct viewing *viewing);
+/* Removes the entities of worker.vanished, and empties it. */
+void view_show_vanished(const struct viewing *viewing);
 void view_self(const struct viewing *viewing);
 void view_players(const struct viewing *viewing);
 

@@ -4,7 +4,9 @@
 
 enum { EFFECTS_PER_TICK = 16 };
 
-static const float ranges[] = { [EFFECT_OF_CRACK] = 32, [EFFECT_OF_DESTRUCTION] = 64 };
+static const float ranges[] = {
+    [EFFECT_OF_CRACK] = 32, [EFFECT_OF_DESTRUCTION] = 64, [EFFECT_OF_OPENING] = 64
+};
 static const float range_min = 4, range_max = 64;
 
 /* A crack is cleared for exactly those who were shown it, however far they are by then. */
@@ -26,7 +28,8 @@ void view_clear_lost_cracks(const struct viewing *viewing)
             const struct player *digger = realm->slots[word * 64 + (uint32_t)__builtin_ctzll(bits)];
             if (view_holds_chunk(realm, &view->chunks, chunk_pos_of(digger->crack.pos))) continue;
             bits_clear(view->cracks, digger->slot);
-            show(viewing, .kind = EVENT_CRACK, .entity = digger->id, .crack = { digger->crack.pos, CRACK_NONE });
+            show(viewing, .kind = EVENT_CRACK, .entity = digger->id,
+                 .crack = { digger->crack.pos, CRACK_NONE });
         }
     }
 }
@@ -43,6 +46,11 @@ static uint32_t show_effects(const struct viewing *viewing, const struct plot *p
     VEC_EACH (effect, &edition->effects) {
         if (effect->clears) {
             clear_crack(viewing, edition, effect);
+            continue;
+        }
+        /* Left out, a lid would stay open for ever. */
+        if (effect->kind == EFFECT_OF_CLOSING) {
+            buffer_append(viewing->out, edition->bytes.bytes + effect->start, effect->length);
             continue;
         }
         float distance = (effect->x - x) * (effect->x - x) + (effect->y - y) * (effect->y - y) +

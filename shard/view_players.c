@@ -28,10 +28,7 @@ static void lose_sight(const struct viewing *viewing, uint32_t slot)
 
 static void show_vanished(const struct viewing *viewing)
 {
-    struct worker *worker = viewing->worker;
-    if (worker->vanished.count)
-        show(viewing, .kind = EVENT_VANISH, .entities = { worker->vanished.items, worker->vanished.count });
-    worker->vanished.count = 0;
+    view_show_vanished(viewing);
     show_entries(viewing, EVENT_LIST_REMOVE);
 }
 

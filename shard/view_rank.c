@@ -5,6 +5,8 @@
  * flicker. */
 static const float incumbent_factor = 0.7F;
 
+static const float touching_distance = 3 * PLACE_UNITS;
+
 static float distance_squared(struct place a, struct place b)
 {
     float x = (float)(a.x - b.x), y = (float)(a.y - b.y), z = (float)(a.z - b.z);
@@ -111,6 +113,9 @@ void view_rank(const struct viewing *viewing, uint32_t limit, uint32_t near_coun
     uint32_t total = worker->candidates.count;
     near_count = MIN(near_count, limit);
     select_lowest(items, total, near_count);
+    viewing->view->touching = 0;
+    for (uint32_t i = 0; i < MIN(total, near_count); i++)
+        viewing->view->touching += items[i].score < touching_distance * touching_distance;
     if (total <= limit) return;
     for (uint32_t i = near_count; i < total; i++)
         items[i].score *= worker->marks[items[i].slot] ? incumbent_factor : 1;

@@ -1,46 +1,92 @@
 /* What a client is told about its own player. */
 #include "state.h"
 
-enum { INVENTORY_WINDOW = 0, REVISION_MASK = 0x7fff };
-
-static uint32_t next_revision(struct view *view)
+/* What the client assumes until it is told otherwise, with whatever must be sent anyway made to differ. */
+static void introduce(struct player *player)
 {
-    return view->revision = (view->revision + 1) & REVISION_MASK;
+    struct avatar newcomer = avatar_create(MODE_SURVIVAL);
+    player->view.self = (struct self_view){ .introduced = true,
+                                            .health = -1,
+                                            .reach = avatar_reach(&newcomer),
+                                            .walk_speed = avatar_walk_speed(&newcomer),
+                                            .selected = HOTBAR_SLOTS,
+                                            .dig_attributes = mining_attributes(&newcomer) };
+    player->inventory_changed = player->inventory_disputed = true;
+    player->status_news = player->avatar.statuses.active;
 }
 
-static void show_inventory(const struct viewing *viewing)
+static void show_statuses(const struct viewing *viewing)
 {
     struct player *player = viewing->player;
-    struct view *view = viewing->view;
-    const struct item_stack *slots = player->avatar.inventory.slots;
-    if (player->inventory_disputed)
-        show(viewing, .kind = EVENT_WINDOW,
-             .window = { INVENTORY_WINDOW, next_revision(view), INVENTORY_SLOTS, slots, { 0 } });
-    for (uint32_t i = 0; i < INVENTORY_SLOTS && !player->inventory_disputed; i++)
-        if (player->disputed_slots >> i & 1 || !item_equal(slots[i], view->slots[i]))
-            show(viewing, .kind = EVENT_SLOT, .slot = { INVENTORY_WINDOW, next_revision(view), i, slots[i] });
-    memcpy(view->slots, slots, sizeof view->slots);
-    player->inventory_changed = player->inventory_disputed = false;
-    player->disputed_slots = 0;
+    struct self_view *view = &viewing->view->self;
+    for (uint64_t news = player->status_news; news; news &= news - 1) {
+        uint16_t effect = (uint16_t)__builtin_ctzll(news);
+        struct status_effect status = player->avatar.statuses.current[effect];
+        /* A client keeps the stronger of two, so the old one goes first. */
+        if (bits_test(&view->statuses, effect))
+            show(viewing, .kind = EVENT_STATUS_EFFECT, .entity = player->id, .status.effect = effect);
+        if (status.level)
+            show(viewing, .kind = EVENT_STATUS_EFFECT, .entity = player->id,
+                 .status = { effect, status.level, status.ticks, status.particles });
+    }
+    player->status_news = 0;
+    view->statuses = player->avatar.statuses.active;
 
+    float speed = avatar_walk_speed(&player->avatar);
+    if (speed != view->walk_speed)
+        show(viewing, .kind = EVENT_WALK_SPEED, .entity = player->id,
+             .walk_speed = { speed, player->avatar.sprinting });
+    view->walk_speed = speed;
+}
+
+static void show_hands(const struct viewing *viewing)
+{
+    const struct player *player = viewing->player;
+    struct self_view *view = &viewing->view->self;
     struct dig_attributes now = mining_attributes(&player->avatar);
     if (now.efficiency != view->dig_attributes.efficiency || now.submerged != view->dig_attributes.submerged)
         show(viewing, .kind = EVENT_DIG_SPEED, .entity = player->id,
              .dig_speed = { now.efficiency, now.submerged });
     view->dig_attributes = now;
+    if (view->selected != player->avatar.inventory.selected)
+        show(viewing, .kind = EVENT_SELECTED_SLOT, .number = player->avatar.inventory.selected);
+    view->selected = player->avatar.inventory.selected;
+}
+
+/* The client knows its own pose sooner than we do, so only a change of the rest is worth sending. */
+static void show_appearance(const struct viewing *viewing)
+{
+    const struct appearance *now = &viewing->player->portrait.appearance;
+    struct appearance *shown = &viewing->view->self.appearance;
+    if (now->skin_parts == shown->skin_parts && now->left_handed == shown->left_handed &&
+        now->invisible == shown->invisible && now->glowing == shown->glowing)
+        return;
+    show(viewing, .kind = EVENT_APPEARANCE, .entity = viewing->player->id, .appearance = *now);
+    *shown = *now;
 }
 
 void view_self(const struct viewing *viewing)
 {
     struct player *player = viewing->player;
-    if (player->inventory_changed || player->inventory_disputed || player->disputed_slots)
-        show_inventory(viewing);
+    struct self_view *view = &viewing->view->self;
+    if (!view->introduced && player->teleport == TELEPORT_AWAITS_CHUNKS) return;
+    if (!view->introduced) introduce(player);
 
-    /* The client knows its own pose sooner than we do, so only a change of the rest is worth sending. */
-    const struct appearance *now = &player->portrait.appearance, *shown = &viewing->view->appearance;
-    if (now->skin_parts == shown->skin_parts && now->left_handed == shown->left_handed &&
-        now->invisible == shown->invisible)
-        return;
-    show(viewing, .kind = EVENT_APPEARANCE, .entity = player->id, .appearance = *now);
-    viewing->view->appearance = *now;
+    if (player->inventory_changed) show_hands(viewing);
+    view_screen(viewing);
+    if (player->status_news) show_statuses(viewing);
+    show_appearance(viewing);
+    if (view->reach != avatar_reach(&player->avatar)) {
+        view->reach = avatar_reach(&player->avatar);
+        show(viewing, .kind = EVENT_REACH, .entity = player->id, .amount = view->reach);
+    }
+    if (view->health != player->avatar.health) {
+        view->health = player->avatar.health;
+        show(viewing, .kind = EVENT_HEALTH, .health = view->health);
+    }
+    if (player->sign.stage == SIGN_EDITOR_DUE) {
+        player->sign.stage = SIGN_EDITOR_OPEN;
+        show(viewing, .kind = EVENT_EDIT_SIGN,
+             .sign = { .pos = player->sign.pos, .front = player->sign.side == SIGN_FRONT });
+    }
 }

@@ -92,5 +92,9 @@ struct box pose_box(enum pose pose, struct vec3 feet);
 struct box avatar_box(const struct avatar *avatar);
 struct vec3 avatar_eye(const struct avatar *avatar);
 bool avatar_eyes_in_water(const struct avatar *avatar, const struct block_source *world);
+/* As a factor, by its effects. */
+float avatar_walk_speed(const struct avatar *avatar);
+/* How far its client lets it aim at blocks. */
+float avatar_reach(const struct avatar *avatar);
 /* Whether the block is near enough to dig or use, with the game's own allowance for latency. */
 bool avatar_reaches(const struct avatar *avatar, struct block_pos pos);

@@ -2,11 +2,13 @@
 #pragma once
 
 #include "shardstone/buffer.h"
+#include "shardstone/drop.h"
+#include "shardstone/health.h"
 #include "shardstone/light.h"
 #include "shardstone/link.h"
 #include "shardstone/syntax.h"
 
-enum { DIALECTS_MAX = 6, PLACEMENT_UNITS_PER_BLOCK = 4096, CRACK_NONE = -1 };
+enum { DIALECTS_MAX = 6, PLACEMENT_UNITS_PER_BLOCK = 4096, CRACK_NONE = -1, TICKS_PER_DAY = 24000 };
 
 /* An entity's place as viewers know it. Whole units make deltas exact, so they never drift. */
 struct placement {
@@ -18,7 +20,7 @@ struct placement {
 struct appearance {
     uint8_t pose; /* enum pose */
     uint8_t skin_parts;
-    bool sneaking, sprinting, invisible, left_handed;
+    bool sneaking, sprinting, invisible, glowing, dead, left_handed;
 };
 
 struct list_entry {
@@ -40,24 +42,32 @@ enum tone { TONE_PLAIN, TONE_NOTICE, TONE_ERROR };
 
 /* Each kind names the member of struct event that it uses. Those with `entity` set that too. */
 enum event_kind {
-    EVENT_ENTER_WORLD,  /* entity, world */
-    EVENT_ABILITIES,    /* abilities */
-    EVENT_GAME_MODE,    /* mode */
-    EVENT_COMMANDS,     /* entity, commands */
-    EVENT_SPAWN_POINT,  /* pos */
-    EVENT_TIME,         /* time */
-    EVENT_AWAIT_CHUNKS, /* nothing */
-    EVENT_TELEPORT,     /* teleport */
-    EVENT_HEALTH,       /* health */
-    EVENT_DIG_SPEED,    /* entity, dig_speed */
-    EVENT_ACKNOWLEDGE,  /* number: every prediction up to this sequence has been answered */
-    EVENT_MESSAGE,      /* message */
-    EVENT_COMPLETIONS,  /* completions */
-    EVENT_KICK,         /* message.text */
+    EVENT_ENTER_WORLD,   /* entity, world */
+    EVENT_ABILITIES,     /* abilities */
+    EVENT_GAME_MODE,     /* mode */
+    EVENT_COMMANDS,      /* entity, commands */
+    EVENT_SPAWN_POINT,   /* pos */
+    EVENT_TIME,          /* time */
+    EVENT_AWAIT_CHUNKS,  /* nothing */
+    EVENT_TELEPORT,      /* teleport */
+    EVENT_HEALTH,        /* health */
+    EVENT_DIG_SPEED,     /* entity, dig_speed */
+    EVENT_REACH,         /* entity, amount in blocks */
+    EVENT_WALK_SPEED,    /* entity, walk_speed */
+    EVENT_STATUS_EFFECT, /* entity, status */
+    EVENT_DEATH,         /* entity, message.text */
+    EVENT_RESPAWN,       /* world.mode and world.flat. The client forgets all about its own player. */
+    EVENT_ACKNOWLEDGE,   /* number: every prediction up to this sequence has been answered */
+    EVENT_MESSAGE,       /* message */
+    EVENT_COMPLETIONS,   /* completions */
+    EVENT_KICK,          /* message.text */
 
     EVENT_SELECTED_SLOT, /* number */
     EVENT_WINDOW,        /* window: every slot, and the cursor */
     EVENT_SLOT,          /* slot */
+    EVENT_OPEN_WINDOW,   /* open */
+    EVENT_CLOSE_WINDOW,  /* number */
+    EVENT_EDIT_SIGN,     /* sign.pos and sign.front */
 
     EVENT_VIEW_CENTRE,  /* chunk_pos */
     EVENT_BATCH_START,  /* nothing */
@@ -68,6 +78,14 @@ enum event_kind {
     EVENT_BLOCKS,       /* blocks: each position once, those of one section next to each other */
     EVENT_CRACK,        /* entity, crack */
     EVENT_DESTROYED,    /* block: the particles and sound of its breaking */
+    EVENT_LID_OPENS,    /* block: a chest or barrel */
+    EVENT_LID_CLOSES,   /* block */
+    EVENT_SIGN,         /* sign.pos and sign.chunk */
+
+    EVENT_DROP_APPEAR, /* entity, drop */
+    EVENT_DROP_MOVE,   /* entity, drop */
+    EVENT_DROP_STACK,  /* entity, drop */
+    EVENT_COLLECT,     /* entity, collect */
 
     EVENT_LIST_ADD,      /* list */
     EVENT_LIST_MODE,     /* list */
@@ -79,6 +97,7 @@ enum event_kind {
     EVENT_EQUIPMENT,     /* entity, equipment */
     EVENT_SWING,         /* entity, number: enum hand */
     EVENT_ITEM_BROKE,    /* entity, number: enum equipment_slot */
+    EVENT_HURT,          /* entity, number: enum damage_cause */
     EVENT_KIND_COUNT,
 };
 
@@ -89,7 +108,8 @@ struct event {
     union {
         uint32_t number;
         enum game_mode mode;
-        float health;
+        float health, amount;
+        const struct drop *drop;
         struct block_pos pos;
         struct chunk_pos chunk_pos;
         struct block_change block;
@@ -116,6 +136,27 @@ struct event {
         struct {
             float efficiency, submerged; /* What is added to a tool's speed; the factor under water. */
         } dig_speed;
+        struct {
+            float factor;
+            bool sprinting;
+        } walk_speed;
+        struct {
+            uint16_t effect, level; /* Level 0 ends it. */
+            int32_t ticks;          /* Negative: for ever. */
+            bool particles;
+        } status;
+        struct {
+            uint32_t id;
+            enum window_kind kind;
+        } open;
+        struct {
+            struct block_pos pos;
+            bool front;
+            const struct chunk *chunk;
+        } sign;
+        struct {
+            uint32_t collector, count;
+        } collect;
         struct {
             const char *text; /* Plain text: nothing in it is markup. */
             enum tone tone;

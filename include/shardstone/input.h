@@ -2,7 +2,7 @@
  * numbers, legal characters); the shard checks sense (reach, mode, timing). */
 #pragma once
 
-#include "shardstone/avatar.h"
+#include "shardstone/window.h"
 
 enum input_kind {
     INPUT_MOVE,             /* move */
@@ -23,7 +23,11 @@ enum input_kind {
     INPUT_DROP_HELD,       /* on: the whole stack */
     INPUT_SWAP_HANDS,
     INPUT_CREATIVE_SLOT, /* slot, below INVENTORY_SLOTS or -1 to drop; payload is a struct item_draft */
-    INPUT_CLICK,
+    INPUT_CLICK,         /* payload is a struct click_input */
+    INPUT_CLOSE_WINDOW,  /* number is the window's id */
+    INPUT_PICK_BLOCK,    /* block.pos */
+    INPUT_WRITE_SIGN,    /* sign; payload is SIGN_LINES strings, one after another */
+    INPUT_RESPAWN,
     INPUT_CHAT,     /* payload is the text */
     INPUT_COMMAND,  /* payload is the text, without its slash */
     INPUT_COMPLETE, /* number is the request's id; payload is the text as typed */
@@ -47,6 +51,20 @@ struct block_input {
     int32_t sequence;     /* Not negative. To be acknowledged, whatever the outcome. */
     float cursor[3];      /* Where on the block, normally from 0 to 1. */
     uint8_t face, hand;
+    bool held; /* The protocol says that the button was down already. Java Edition's never does. */
+};
+
+/* What the client believes a slot holds after its click. */
+struct slot_claim {
+    uint16_t slot, item, count;
+};
+
+struct click_input {
+    uint32_t window, revision;
+    struct click click;
+    struct slot_claim cursor;
+    uint32_t claim_count;
+    struct slot_claim claims[];
 };
 
 struct input {
@@ -58,6 +76,10 @@ struct input {
     union {
         struct move_input move;
         struct block_input block;
+        struct {
+            struct block_pos pos;
+            bool front;
+        } sign;
         struct client_settings settings;
         float chunks_per_tick;
         uint32_t number;

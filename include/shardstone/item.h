@@ -95,3 +95,9 @@ static inline unsigned item_enchantment(struct item_stack stack, unsigned enchan
 {
     return item_details(stack)->enchantments[enchantment];
 }
+
+/* `last` is the holder's counter, whose upper half no other holder has. */
+static inline void item_stamp(struct item_stack *stack, uint64_t *last)
+{
+    if (stack->count && !stack->id) stack->id = ++*last;
+}

@@ -26,6 +26,7 @@ enum notice_kind {
     NOTICE_CHAT,     /* text */
     NOTICE_COMMAND,  /* text, without its slash */
     NOTICE_COMPLETE, /* text as typed; `number` is for realm_send_completions */
+    NOTICE_DEATH,    /* `text` says how, to follow the name */
     NOTICE_FILLED, /* `player` is the fill's author; `number` of blocks changed; `text` if it was cut short */
 };
 
@@ -41,6 +42,7 @@ struct realm_config {
     enum generator_kind generator;
     uint64_t seed;
     enum game_mode game_mode;
+    bool drops_to_inventory, trusts_movement;
     int32_t spawn_radius, shard_size;
     uint32_t max_players, view_distance, max_visible, tab_limit;
     /* Background jobs under way at once. It decides when chunks arrive; 0 lets it follow the workers. */
@@ -94,6 +96,19 @@ void realm_set_mode(struct realm *realm, uint32_t player, enum game_mode mode);
 void realm_teleport(struct realm *realm, uint32_t player, struct vec3 position, struct rotation rotation);
 /* `draft->count` may exceed one stack. Returns how many the player got. */
 uint32_t realm_give(struct realm *realm, uint32_t player, const struct item_draft *draft);
+
+/* Takes up to `most` of the item, or of anything for ITEM_AIR, and returns how many. With 0 it only counts.
+ */
+uint32_t realm_clear(struct realm *realm, uint32_t player, item_id item, uint32_t most);
+/* False when the player has a stronger or longer one. */
+bool realm_add_effect(struct realm *realm, uint32_t player, unsigned effect, struct status_effect status);
+/* False when the player does not have it. */
+bool realm_remove_effect(struct realm *realm, uint32_t player, unsigned effect);
+void realm_kill(struct realm *realm, uint32_t player);
+/* Where the player returns after dying. */
+void realm_set_player_spawn(struct realm *realm, uint32_t player, struct block_pos pos);
+void realm_set_spawn_point(struct realm *realm, struct block_pos pos);
+void realm_set_day_time(struct realm *realm, uint64_t day_time);
 
 enum fill_mode {
     FILL_REPLACE,

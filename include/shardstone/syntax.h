@@ -15,7 +15,9 @@ enum syntax_kind {
     SYNTAX_BLOCK,
     SYNTAX_ITEM,
     SYNTAX_GAME_MODE,
-    SYNTAX_MESSAGE, /* The rest of the line. */
+    SYNTAX_EFFECT,
+    SYNTAX_DURATION, /* Ticks, or with a unit: 30s, 1.5d. */
+    SYNTAX_MESSAGE,  /* The rest of the line. */
 };
 
 struct command_call;

@@ -39,6 +39,22 @@ static java_encoder *const encoders[EVENT_KIND_COUNT] = {
     [EVENT_EQUIPMENT] = java_encode_equipment,
     [EVENT_SWING] = java_encode_swing,
     [EVENT_ITEM_BROKE] = java_encode_item_broke,
+    [EVENT_REACH] = java_encode_reach,
+    [EVENT_WALK_SPEED] = java_encode_walk_speed,
+    [EVENT_STATUS_EFFECT] = java_encode_status_effect,
+    [EVENT_DEATH] = java_encode_death,
+    [EVENT_RESPAWN] = java_encode_respawn,
+    [EVENT_OPEN_WINDOW] = java_encode_open_window,
+    [EVENT_CLOSE_WINDOW] = java_encode_close_window,
+    [EVENT_EDIT_SIGN] = java_encode_edit_sign,
+    [EVENT_SIGN] = java_encode_sign,
+    [EVENT_DROP_APPEAR] = java_encode_drop_appear,
+    [EVENT_DROP_MOVE] = java_encode_drop_move,
+    [EVENT_DROP_STACK] = java_encode_drop_stack,
+    [EVENT_COLLECT] = java_encode_collect,
+    [EVENT_HURT] = java_encode_hurt,
+    [EVENT_LID_OPENS] = java_encode_lid,
+    [EVENT_LID_CLOSES] = java_encode_lid,
 };
 
 static void encode(const struct dialect *dialect, struct buffer *out, const struct event *event)

@@ -25,6 +25,8 @@ static const struct argument {
     [SYNTAX_BLOCK] = { .parser = JAVA_PARSER_BLOCK_STATE },
     [SYNTAX_ITEM] = { .parser = JAVA_PARSER_ITEM_STACK },
     [SYNTAX_GAME_MODE] = { .parser = JAVA_PARSER_GAMEMODE },
+    [SYNTAX_EFFECT] = { .parser = JAVA_PARSER_RESOURCE },
+    [SYNTAX_DURATION] = { .parser = JAVA_PARSER_TIME },
     [SYNTAX_MESSAGE] = { .parser = JAVA_PARSER_MESSAGE },
 };
 
@@ -65,6 +67,8 @@ static void write_argument(struct java_writer *writer, const struct syntax_node 
         buffer_u32(out, (uint32_t)node->min);
         buffer_u32(out, (uint32_t)node->max);
     }
+    if (node->kind == SYNTAX_EFFECT) buffer_string(out, "minecraft:mob_effect");
+    if (node->kind == SYNTAX_DURATION) buffer_u32(out, 0); /* The least. */
     if (argument->asks_server) buffer_string(out, "minecraft:ask_server");
 }
 

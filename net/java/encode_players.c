@@ -11,10 +11,11 @@ enum entity_flag {
     FLAG_SNEAKING = 1 << 1,
     FLAG_SPRINTING = 1 << 3,
     FLAG_SWIMMING = 1 << 4,
-    FLAG_INVISIBLE = 1 << 5
+    FLAG_INVISIBLE = 1 << 5,
+    FLAG_GLOWING = 1 << 6,
 };
 enum { ANIMATION_SWING_MAIN_HAND = 0, ANIMATION_SWING_OFF_HAND = 3 };
-enum { METADATA_END = 0xff, EQUIPMENT_MORE = 0x80 };
+enum { EQUIPMENT_MORE = 0x80 };
 
 static const uint8_t pose_numbers[] = { [POSE_STANDING] = 0, [POSE_SWIMMING] = 3, [POSE_CROUCHING] = 5 };
 
@@ -58,13 +59,6 @@ void java_encode_list_remove(struct java_writer *writer, const struct event *eve
     write_list(writer, event, 0);
 }
 
-static struct buffer *begin_about(struct java_writer *writer, enum java_clientbound name, uint32_t entity)
-{
-    struct buffer *out = java_begin(writer, name);
-    buffer_varint(out, entity);
-    return out;
-}
-
 static struct vec3 position_of(const struct placement *placement)
 {
     return (struct vec3){ (double)placement->x / PLACEMENT_UNITS_PER_BLOCK,
@@ -75,7 +69,7 @@ static struct vec3 position_of(const struct placement *placement)
 void java_encode_player_appear(struct java_writer *writer, const struct event *event)
 {
     const struct placement *placement = event->appear.placement;
-    struct buffer *out = begin_about(writer, CB_PLAY_SPAWN_ENTITY, event->entity);
+    struct buffer *out = java_begin_about(writer, CB_PLAY_SPAWN_ENTITY, event->entity);
     buffer_append(out, event->appear.profile->uuid, UUID_BYTES);
     buffer_varint(out, java_id(writer, JAVA_ENTITY_PLAYER));
     java_write_vec3(out, position_of(placement));
@@ -105,7 +99,7 @@ static float degrees(uint8_t angle)
 
 static void write_absolute_move(struct java_writer *writer, uint32_t entity, const struct placement *to)
 {
-    struct buffer *out = begin_about(writer, CB_PLAY_SYNC_ENTITY_POSITION, entity);
+    struct buffer *out = java_begin_about(writer, CB_PLAY_SYNC_ENTITY_POSITION, entity);
     java_write_vec3(out, position_of(to));
     java_write_vec3(out, (struct vec3){ 0 }); /* Velocity. */
     buffer_f32(out, degrees(to->yaw));
@@ -122,7 +116,7 @@ static void write_relative_move(struct java_writer *writer, uint32_t entity, con
     enum java_clientbound name = only_turned ? CB_PLAY_ENTITY_LOOK
                                  : turned    ? CB_PLAY_ENTITY_MOVE_LOOK
                                              : CB_PLAY_REL_ENTITY_MOVE;
-    struct buffer *out = begin_about(writer, name, entity);
+    struct buffer *out = java_begin_about(writer, name, entity);
     if (!only_turned) {
         buffer_u16(out, (uint16_t)(to->x - from->x));
         buffer_u16(out, (uint16_t)(to->y - from->y));
@@ -151,7 +145,7 @@ void java_encode_move(struct java_writer *writer, const struct event *event)
         write_absolute_move(writer, event->entity, to);
 
     if (near && to->yaw == from->yaw) return;
-    buffer_u8(begin_about(writer, CB_PLAY_ENTITY_HEAD_ROTATION, event->entity), to->yaw);
+    buffer_u8(java_begin_about(writer, CB_PLAY_ENTITY_HEAD_ROTATION, event->entity), to->yaw);
     java_end(writer);
 }
 
@@ -159,8 +153,7 @@ void java_encode_move(struct java_writer *writer, const struct event *event)
 static void write_small_field(struct java_writer *writer, enum java_id field, enum java_id type,
                               uint8_t value)
 {
-    buffer_u8(writer->out, (uint8_t)java_id(writer, field));
-    buffer_varint(writer->out, java_id(writer, type));
+    java_write_field(writer, field, type);
     buffer_u8(writer->out, value);
 }
 
@@ -171,14 +164,19 @@ void java_encode_appearance(struct java_writer *writer, const struct event *even
     /* The same pose without sprinting is a crawl. */
     bool swimming = look->pose == POSE_SWIMMING && look->sprinting;
     uint8_t flags = (look->sneaking ? FLAG_SNEAKING : 0) | (look->sprinting ? FLAG_SPRINTING : 0) |
-                    (swimming ? FLAG_SWIMMING : 0) | (look->invisible ? FLAG_INVISIBLE : 0);
-    struct buffer *out = begin_about(writer, CB_PLAY_ENTITY_METADATA, event->entity);
+                    (swimming ? FLAG_SWIMMING : 0) | (look->invisible ? FLAG_INVISIBLE : 0) |
+                    (look->glowing ? FLAG_GLOWING : 0);
+    struct buffer *out = java_begin_about(writer, CB_PLAY_ENTITY_METADATA, event->entity);
     write_small_field(writer, JAVA_FIELD_SHARED_FLAGS, JAVA_META_BYTE, flags);
     write_small_field(writer, JAVA_FIELD_POSE, JAVA_META_POSE, pose_numbers[look->pose]);
     write_small_field(writer, JAVA_FIELD_PLAYER_MAIN_HAND, JAVA_META_HUMANOID_ARM,
                       look->left_handed ? JAVA_ARM_LEFT : JAVA_ARM_RIGHT);
     write_small_field(writer, JAVA_FIELD_PLAYER_MODE_CUSTOMISATION, JAVA_META_BYTE, look->skin_parts);
-    buffer_u8(out, METADATA_END);
+    if (look->dead) {
+        java_write_field(writer, JAVA_FIELD_HEALTH, JAVA_META_FLOAT);
+        buffer_f32(out, 0);
+    }
+    buffer_u8(out, JAVA_METADATA_END);
     java_end(writer);
 }
 
@@ -187,7 +185,7 @@ void java_encode_equipment(struct java_writer *writer, const struct event *event
 {
     uint32_t slots = event->equipment.slots;
     ASSERT(slots != 0 && slots >> EQUIPMENT_COUNT == 0);
-    struct buffer *out = begin_about(writer, CB_PLAY_ENTITY_EQUIPMENT, event->entity);
+    struct buffer *out = java_begin_about(writer, CB_PLAY_ENTITY_EQUIPMENT, event->entity);
     for (uint8_t slot = 0; slots; slot++, slots >>= 1) {
         if (!(slots & 1)) continue;
         buffer_u8(out, slot | (slots > 1 ? EQUIPMENT_MORE : 0));
@@ -198,7 +196,7 @@ void java_encode_equipment(struct java_writer *writer, const struct event *event
 
 void java_encode_swing(struct java_writer *writer, const struct event *event)
 {
-    buffer_u8(begin_about(writer, CB_PLAY_ANIMATION, event->entity),
+    buffer_u8(java_begin_about(writer, CB_PLAY_ANIMATION, event->entity),
               event->number == HAND_OFF ? ANIMATION_SWING_OFF_HAND : ANIMATION_SWING_MAIN_HAND);
     java_end(writer);
 }
@@ -223,4 +221,17 @@ void java_encode_item_broke(struct java_writer *writer, const struct event *even
     };
     ASSERT(event->number < EQUIPMENT_COUNT);
     java_write_entity_status(writer, event->entity, statuses[event->number]);
+}
+
+void java_encode_hurt(struct java_writer *writer, const struct event *event)
+{
+    static const enum java_id types[DAMAGE_CAUSE_COUNT] = { [DAMAGE_FALL] = JAVA_DAMAGE_FALL,
+                                                            [DAMAGE_VOID] = JAVA_DAMAGE_OUT_OF_WORLD,
+                                                            [DAMAGE_MAGIC] = JAVA_DAMAGE_MAGIC,
+                                                            [DAMAGE_WITHER] = JAVA_DAMAGE_WITHER,
+                                                            [DAMAGE_KILL] = JAVA_DAMAGE_GENERIC_KILL };
+    struct buffer *out = java_begin_about(writer, CB_PLAY_DAMAGE_EVENT, event->entity);
+    buffer_varint(out, java_id(writer, types[event->number]));
+    buffer_append(out, (uint8_t[3]){ 0 }, 3); /* No attacker, no projectile and no place of origin. */
+    java_end(writer);
 }

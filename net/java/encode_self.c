@@ -1,6 +1,5 @@
 /* What a player is told about itself. */
 #include "encoders.h"
-#include "stack_codec.h"
 
 #define WORLD_NAME "minecraft:overworld"
 #define FLYING_SPEED 0.05f
@@ -163,24 +162,55 @@ void java_encode_selected_slot(struct java_writer *writer, const struct event *e
     java_end(writer);
 }
 
-void java_encode_window(struct java_writer *writer, const struct event *event)
+void java_encode_reach(struct java_writer *writer, const struct event *event)
 {
-    struct buffer *out = java_begin(writer, CB_PLAY_WINDOW_ITEMS);
-    buffer_varint(out, event->window.id);
-    buffer_varint(out, event->window.revision);
-    buffer_varint(out, event->window.count);
-    for (uint32_t i = 0; i < event->window.count; i++)
-        java_write_stack(out, writer->version, event->window.slots[i]);
-    java_write_stack(out, writer->version, event->window.cursor);
+    buffer_varint(java_begin_about(writer, CB_PLAY_ENTITY_UPDATE_ATTRIBUTES, event->entity), 1);
+    write_attribute(writer, JAVA_ATTRIBUTE_BLOCK_INTERACTION_RANGE, event->amount);
     java_end(writer);
 }
 
-void java_encode_slot(struct java_writer *writer, const struct event *event)
+void java_encode_walk_speed(struct java_writer *writer, const struct event *event)
 {
-    struct buffer *out = java_begin(writer, CB_PLAY_SET_SLOT);
-    buffer_varint(out, event->slot.window);
-    buffer_varint(out, event->slot.revision);
-    buffer_u16(out, (uint16_t)event->slot.index);
-    java_write_stack(out, writer->version, event->slot.stack);
+    enum { MULTIPLY_TOTAL = 2 };
+    struct buffer *out = java_begin_about(writer, CB_PLAY_ENTITY_UPDATE_ATTRIBUTES, event->entity);
+    buffer_varint(out, 1);
+    buffer_varint(out, java_id(writer, JAVA_ATTRIBUTE_MOVEMENT_SPEED));
+    buffer_f64(out, (double)WALKING_SPEED * event->walk_speed.factor);
+    /* The packet replaces the client's modifiers, its own one for sprinting too. */
+    buffer_varint(out, event->walk_speed.sprinting);
+    if (event->walk_speed.sprinting) {
+        buffer_string(out, "minecraft:sprinting");
+        buffer_f64(out, 0.3F);
+        buffer_u8(out, MULTIPLY_TOTAL);
+    }
+    java_end(writer);
+}
+
+void java_encode_status_effect(struct java_writer *writer, const struct event *event)
+{
+    enum { SHOW_PARTICLES = 1 << 1, SHOW_ICON = 1 << 2 };
+    struct buffer *out = java_begin_about(
+        writer, event->status.level ? CB_PLAY_ENTITY_EFFECT : CB_PLAY_REMOVE_ENTITY_EFFECT, event->entity);
+    buffer_varint(out, event->status.effect);
+    if (event->status.level) {
+        buffer_varint(out, event->status.level - 1U);
+        buffer_varint(out, (uint32_t)MAX(event->status.ticks, -1));
+        buffer_u8(out, event->status.particles ? SHOW_PARTICLES | SHOW_ICON : 0);
+    }
+    java_end(writer);
+}
+
+void java_encode_death(struct java_writer *writer, const struct event *event)
+{
+    java_write_text(java_begin_about(writer, CB_PLAY_DEATH_COMBAT_EVENT, event->entity), event->message.text,
+                    TONE_PLAIN);
+    java_end(writer);
+}
+
+void java_encode_respawn(struct java_writer *writer, const struct event *event)
+{
+    struct buffer *out = java_begin(writer, CB_PLAY_RESPAWN);
+    write_spawn_info(writer, event);
+    buffer_u8(out, 0); /* Nothing is kept. */
     java_end(writer);
 }

@@ -10,19 +10,28 @@ typedef void java_encoder(struct java_writer *writer, const struct event *event)
 java_encoder java_encode_enter_world, java_encode_abilities, java_encode_game_mode, java_encode_spawn_point,
     java_encode_time, java_encode_await_chunks, java_encode_teleport, java_encode_health,
     java_encode_dig_speed, java_encode_acknowledge, java_encode_message, java_encode_kick,
-    java_encode_selected_slot, java_encode_window, java_encode_slot;
+    java_encode_selected_slot, java_encode_reach, java_encode_walk_speed, java_encode_status_effect,
+    java_encode_death, java_encode_respawn;
+
+/* encode_screens.c */
+java_encoder java_encode_window, java_encode_slot, java_encode_open_window, java_encode_close_window,
+    java_encode_edit_sign;
+
+/* encode_drops.c */
+java_encoder java_encode_drop_appear, java_encode_drop_move, java_encode_drop_stack, java_encode_collect;
 
 /* encode_commands.c */
 java_encoder java_encode_commands, java_encode_completions;
 
 /* encode_world.c */
 java_encoder java_encode_view_centre, java_encode_batch_start, java_encode_batch_end, java_encode_chunk,
-    java_encode_light, java_encode_unload_chunk, java_encode_blocks, java_encode_crack, java_encode_destroyed;
+    java_encode_light, java_encode_unload_chunk, java_encode_blocks, java_encode_crack, java_encode_destroyed,
+    java_encode_lid, java_encode_sign;
 
 /* encode_players.c */
 java_encoder java_encode_list_add, java_encode_list_mode, java_encode_list_remove, java_encode_player_appear,
     java_encode_vanish, java_encode_move, java_encode_appearance, java_encode_equipment, java_encode_swing,
-    java_encode_item_broke;
+    java_encode_item_broke, java_encode_hurt;
 
 enum java_entity_status {
     JAVA_STATUS_ORDINARY_PLAYER = 24,
@@ -41,4 +50,22 @@ static inline uint32_t java_id(const struct java_writer *writer, enum java_id na
 {
     ASSERT(writer->version->ids[name] >= 0);
     return (uint32_t)writer->version->ids[name];
+}
+
+/* A packet whose first field is an entity. */
+static inline struct buffer *java_begin_about(struct java_writer *writer, enum java_clientbound name,
+                                              uint32_t entity)
+{
+    struct buffer *out = java_begin(writer, name);
+    buffer_varint(out, entity);
+    return out;
+}
+
+enum { JAVA_METADATA_END = 0xff };
+
+/* The head of one entry of an entity's metadata. */
+static inline void java_write_field(struct java_writer *writer, enum java_id field, enum java_id type)
+{
+    buffer_u8(writer->out, (uint8_t)java_id(writer, field));
+    buffer_varint(writer->out, java_id(writer, type));
 }

@@ -3,6 +3,7 @@
 #include "fields.h"
 #include "stack_codec.h"
 
+#include "shardstone/sign.h"
 #include "shardstone/text.h"
 
 enum {
@@ -15,7 +16,9 @@ enum {
     SIGNED_ARGUMENTS_MAX = 8,
     ARGUMENT_NAME_UNITS_MAX = 16,
     SEEN_MESSAGES_BYTES = 4,
-    CLICK_MODES = 7,
+    SIGN_LINE_UNITS_MAX = 384,
+    CLIENT_COMMAND_RESPAWN = 0,
+    CLIENT_COMMANDS = 3,
     CLICKED_SLOTS_MAX = 128,
 };
 
@@ -82,7 +85,7 @@ static void decode_nothing(struct decoding *d)
     (void)d;
 }
 
-static void decode_teleport_id(struct decoding *d)
+static void decode_number(struct decoding *d)
 {
     d->input->number = reader_varint(d->in);
 }
@@ -191,16 +194,33 @@ static void decode_creative_slot(struct decoding *d)
 
 static void decode_click(struct decoding *d)
 {
-    reader_varint(d->in); /* Window. */
-    reader_varint(d->in); /* Revision. */
-    reader_u16(d->in);    /* Slot. */
-    reader_u8(d->in);     /* Button. */
-    java_read_enum(d->packet, CLICK_MODES);
-    for (uint32_t changed = java_read_enum(d->packet, CLICKED_SLOTS_MAX + 1); changed > 0; changed--) {
-        reader_u16(d->in);
-        java_skip_hashed_stack(d->in);
+    struct click_input head = { .window = reader_varint(d->in) };
+    head.revision = reader_varint(d->in);
+    head.click.slot = (int16_t)reader_u16(d->in);
+    head.click.button = (int8_t)reader_u8(d->in);
+    head.click.mode = java_read_enum(d->packet, CLICK_MODES);
+    head.claim_count = java_read_enum(d->packet, CLICKED_SLOTS_MAX + 1);
+
+    struct click_input *click = d->input->payload =
+        mem_alloc(sizeof head + head.claim_count * sizeof *head.claims);
+    *click = head;
+    for (uint32_t i = 0; i < head.claim_count; i++) {
+        uint16_t slot = reader_u16(d->in);
+        click->claims[i] = java_read_hashed_stack(d->in);
+        click->claims[i].slot = slot;
     }
-    java_skip_hashed_stack(d->in);
+    click->cursor = java_read_hashed_stack(d->in);
+}
+
+static void decode_pick_block(struct decoding *d)
+{
+    d->input->block.pos = java_read_position(d->in);
+    reader_u8(d->in); /* With the block's data. */
+}
+
+static void decode_client_command(struct decoding *d)
+{
+    if (java_read_enum(d->packet, CLIENT_COMMANDS) != CLIENT_COMMAND_RESPAWN) d->input->kind = NO_INPUT;
 }
 
 /* As the game's chat box does, this allows the marks that right-to-left text needs. */
@@ -215,6 +235,24 @@ static struct span read_typed(struct java_packet *packet, size_t most_units)
     for (const char *at = text.bytes, *end = at + text.length; at < end;)
         if (!may_be_typed(text_next(&at, end))) java_refuse(packet, "its text has an illegal character");
     return text;
+}
+
+static void decode_sign(struct decoding *d)
+{
+    struct buffer lines = { 0 };
+    d->input->sign.pos = java_read_position(d->in);
+    d->input->sign.front = reader_u8(d->in);
+    for (int line = 0; line < SIGN_LINES; line++) {
+        struct span text = java_read_string(d->packet, SIGN_LINE_UNITS_MAX);
+        /* A paste can bring anything into the editor, so the game drops such characters and keeps the player.
+         */
+        for (const char *at = text.bytes, *end = at + text.length; at < end;) {
+            int32_t point = text_next(&at, end);
+            if (may_be_typed(point)) text_append_code_point(&lines, point);
+        }
+        buffer_u8(&lines, 0);
+    }
+    d->input->payload = lines.bytes;
 }
 
 static void read_line(struct decoding *d, size_t most_units)
@@ -287,7 +325,7 @@ static const struct decoder {
     [SB_PLAY_LOOK] = { decode_move, INPUT_MOVE },
     [SB_PLAY_FLYING] = { decode_move, INPUT_MOVE },
     [SB_PLAY_TICK_END] = { decode_tick_end, NO_INPUT },
-    [SB_PLAY_TELEPORT_CONFIRM] = { decode_teleport_id, INPUT_CONFIRM_TELEPORT },
+    [SB_PLAY_TELEPORT_CONFIRM] = { decode_number, INPUT_CONFIRM_TELEPORT },
     [SB_PLAY_PLAYER_LOADED] = { decode_nothing, INPUT_LOADED },
     [SB_PLAY_SETTINGS] = { decode_settings, INPUT_SETTINGS },
     [SB_PLAY_CHUNK_BATCH_RECEIVED] = { decode_chunk_rate, INPUT_CHUNKS_RECEIVED },
@@ -301,6 +339,10 @@ static const struct decoder {
     [SB_PLAY_USE_ITEM] = { decode_use_item, INPUT_USE_ITEM },
     [SB_PLAY_SET_CREATIVE_SLOT] = { decode_creative_slot, INPUT_CREATIVE_SLOT },
     [SB_PLAY_WINDOW_CLICK] = { decode_click, INPUT_CLICK },
+    [SB_PLAY_CLOSE_WINDOW] = { decode_number, INPUT_CLOSE_WINDOW },
+    [SB_PLAY_PICK_ITEM_FROM_BLOCK] = { decode_pick_block, INPUT_PICK_BLOCK },
+    [SB_PLAY_UPDATE_SIGN] = { decode_sign, INPUT_WRITE_SIGN },
+    [SB_PLAY_CLIENT_COMMAND] = { decode_client_command, INPUT_RESPAWN },
     [SB_PLAY_CHAT_MESSAGE] = { decode_chat, INPUT_CHAT },
     [SB_PLAY_CHAT_COMMAND] = { decode_command, INPUT_COMMAND },
     [SB_PLAY_CHAT_COMMAND_SIGNED] = { decode_signed_command, INPUT_COMMAND },

@@ -144,14 +144,17 @@ void java_read_creative_stack(struct reader *in, const struct java_version *vers
     if (draft->item == ITEM_AIR) memset(draft, 0, sizeof *draft);
 }
 
-void java_skip_hashed_stack(struct reader *in)
+struct slot_claim java_read_hashed_stack(struct reader *in)
 {
-    if (!reader_u8(in)) return;
-    reader_count(in, ITEM_COUNT - 1);
-    reader_count(in, INT32_MAX);
+    struct slot_claim claim = { 0 };
+    if (!reader_u8(in)) return claim;
+    claim.item = (uint16_t)reader_count(in, ITEM_COUNT - 1);
+    uint32_t count = reader_count(in, INT32_MAX);
+    claim.count = (uint16_t)MIN(count, UINT16_MAX);
     for (uint32_t added = reader_count(in, COMPONENTS_MAX); added > 0; added--) {
         reader_varint(in);
         reader_u32(in);
     }
     for (uint32_t removed = reader_count(in, COMPONENTS_MAX); removed > 0; removed--) reader_varint(in);
+    return claim;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "shardstone/buffer.h"
-#include "shardstone/item.h"
+#include "shardstone/input.h"
 #include "shardstone/java_data.h"
 #include "shardstone/reader.h"
 
@@ -11,5 +11,5 @@ void java_write_stack(struct buffer *out, const struct java_version *version, st
  * skipped. A malformed stack fails the reader. */
 void java_read_creative_stack(struct reader *in, const struct java_version *version,
                               struct item_draft *draft);
-/* Checks and moves past a stack in a click, which has hashes in place of its components. */
-void java_skip_hashed_stack(struct reader *in);
+/* A stack in a click. The hashes that stand for its components are passed over. */
+struct slot_claim java_read_hashed_stack(struct reader *in);

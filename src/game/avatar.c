@@ -86,11 +86,22 @@ bool avatar_eyes_in_water(const struct avatar *avatar, const struct block_source
     return eye.y < pos.y + (level < 8 ? 8 - level : 8) / 9.0;
 }
 
+float avatar_walk_speed(const struct avatar *avatar)
+{
+    float faster = 1 + 0.2F * (float)avatar_effect(avatar, EFFECT_SPEED);
+    return faster * fmaxf(1 - 0.15F * (float)avatar_effect(avatar, EFFECT_SLOWNESS), 0);
+}
+
+float avatar_reach(const struct avatar *avatar)
+{
+    return (float)(avatar->mode == MODE_CREATIVE ? creative_reach : reach);
+}
+
 bool avatar_reaches(const struct avatar *avatar, struct block_pos pos)
 {
     struct vec3 eye = avatar_eye(avatar);
     struct vec3 nearest = { CLAMP(eye.x, pos.x, pos.x + 1.0), CLAMP(eye.y, pos.y, pos.y + 1.0),
                             CLAMP(eye.z, pos.z, pos.z + 1.0) };
-    double most = (avatar->mode == MODE_CREATIVE ? creative_reach : reach) + reach_allowance;
+    double most = avatar_reach(avatar) + reach_allowance;
     return block_pos_in_world(pos) && vec3_distance_squared(eye, nearest) < most * most;
 }

@@ -10,6 +10,8 @@
 
 enum { SPAWN_RADIUS_MAX = 100000, COMPRESSION_THRESHOLD_MAX = 1 << 20 };
 
+static const char *const drops_names[] = { [DROPS_GROUND] = "ground", [DROPS_INVENTORY] = "inventory" };
+static const char *const switch_names[] = { [SWITCH_ON] = "on", [SWITCH_OFF] = "off" };
 static const char *const auth_names[] = {
     [AUTH_ONLINE] = "online", [AUTH_OFFLINE] = "offline", [AUTH_VELOCITY] = "velocity"
 };
@@ -38,6 +40,11 @@ const struct flag flag_table[] = {
       .help = "New players start within this many blocks of the spawn along each axis." },
     { "gamemode", "MODE", CHOICE(game_mode, game_mode_names), .initial = "survival",
       .help = "Game mode of new players." },
+    { "drops", "MODE", CHOICE(drops, drops_names), .initial = "ground",
+      .help =
+          "Where the loot of a mined block goes. What does not fit in the inventory falls to the ground." },
+    { "movement-check", "SWITCH", CHOICE(movement_check, switch_names), .initial = "on",
+      .help = "Set back players who move too fast, fly without leave or pass through blocks." },
     { "max-players", INTEGER(max_players, 1, PLAYERS_MAX), .initial = "5000",
       .help = "Players online at once." },
     { "view-distance", INTEGER(view_distance, VIEW_DISTANCE_MIN, VIEW_DISTANCE_MAX), .initial = "8",

@@ -7,7 +7,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-/* In a larger crowd, arrivals and departures would drown the chat. */
+/* In a larger crowd, arrivals, deaths and departures would drown the chat. */
 enum { ANNOUNCED_PLAYERS_MAX = 100 };
 
 void server_tell(struct server *server, uint32_t player, enum tone tone, const char *text)
@@ -30,11 +30,11 @@ void server_chat(struct server *server, const char *format, ...)
     realm_broadcast(server->realm, TONE_PLAIN, text);
 }
 
-static void announce(struct server *server, const char *name, const char *verb)
+static void announce(struct server *server, const char *name, const char *news)
 {
     if (server->stopping || realm_online(server->realm) > ANNOUNCED_PLAYERS_MAX) return;
     char text[MESSAGE_BYTES];
-    snprintf(text, sizeof text, "%s %s the game", name, verb);
+    snprintf(text, sizeof text, "%s %s", name, news);
     realm_broadcast(server->realm, TONE_NOTICE, text);
 }
 
@@ -53,10 +53,14 @@ static void on_notice(void *context, const struct notice *notice)
         log_info("%s joined", name);
         if (operators_contain(&server->operators, name)) realm_set_operator(server->realm, player.id, true);
         break;
-    case NOTICE_READY: announce(server, name, "joined"); break;
+    case NOTICE_READY: announce(server, name, "joined the game"); break;
     case NOTICE_QUIT:
         log_info("%s left: %s", name, notice->text);
-        if (player.ready) announce(server, name, "left");
+        if (player.ready) announce(server, name, "left the game");
+        break;
+    case NOTICE_DEATH:
+        log_info("%s %s", name, notice->text);
+        announce(server, name, notice->text);
         break;
     case NOTICE_CHAT: server_chat(server, "<%s> %s", name, notice->text); break;
     case NOTICE_COMMAND: commands_run(server, &player, notice->text); break;
@@ -73,6 +77,8 @@ struct server *server_create(const struct settings *settings, struct jobs *jobs)
         .generator = (enum generator_kind)settings->generator,
         .seed = settings->seed,
         .game_mode = (enum game_mode)settings->game_mode,
+        .drops_to_inventory = settings->drops == DROPS_INVENTORY,
+        .trusts_movement = settings->movement_check == SWITCH_OFF,
         .spawn_radius = settings->spawn_radius,
         .shard_size = settings->shard_size,
         .max_players = (uint32_t)settings->max_players,

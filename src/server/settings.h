@@ -10,6 +10,9 @@ enum { MOTD_BYTES = 512, FLAGS_MAX = 64 };
 
 enum auth_mode { AUTH_ONLINE, AUTH_OFFLINE, AUTH_VELOCITY };
 
+enum drops_mode { DROPS_GROUND, DROPS_INVENTORY };
+enum switch_setting { SWITCH_ON, SWITCH_OFF };
+
 enum settings_request { REQUEST_SERVE, REQUEST_HELP, REQUEST_HELP_MARKDOWN, REQUEST_VERSION };
 
 struct settings {
@@ -24,7 +27,9 @@ struct settings {
     int32_t generator; /* enum generator_kind */
     uint64_t seed;
     int32_t spawn_radius;
-    int32_t game_mode; /* enum game_mode */
+    int32_t game_mode;      /* enum game_mode */
+    int32_t drops;          /* enum drops_mode */
+    int32_t movement_check; /* enum switch_setting */
     int32_t max_players, view_distance, max_visible, tab_limit;
     int32_t workers, net_threads; /* 0 is from the usable cores. */
     int32_t shard_size;

@@ -135,8 +135,44 @@ void sim_move(struct sim_client *client, struct vec3 to)
 
 void sim_block_action(struct sim_client *client, enum input_kind kind, struct block_pos pos, enum face face)
 {
-    struct block_input block = { pos, client->sequence + 1, { 0.5F, 0.5F, 0.5F }, face, HAND_MAIN };
+    struct block_input block = { pos,       client->sequence + 1, { 0.5F, 0.5F, 0.5F }, face,
+                                 HAND_MAIN, client->holds_button };
     client->sequence += sim_send(client, (struct input){ .kind = kind, .block = block });
+}
+
+static void predict(struct sim_client *client, struct click_input *input)
+{
+    struct item_stack containers[2][CONTAINER_SLOTS];
+    struct avatar avatar = avatar_create(MODE_SURVIVAL);
+    struct window window = { .kind = client->window_kind, .cursor = client->cursor };
+    struct screen screen = { &window, &avatar, { containers[0], containers[1] } };
+    for (unsigned i = 0; i < window_slot_count(window.kind); i++) *window_slot(&screen, i) = client->slots[i];
+    window_click(&screen, input->click, &(struct thrown){ .count = 0 });
+    for (unsigned i = 0; i < window_slot_count(window.kind); i++) {
+        struct item_stack stack = *window_slot(&screen, i);
+        if (!item_equal(stack, client->slots[i]))
+            input->claims[input->claim_count++] = (struct slot_claim){ (uint16_t)i, stack.item, stack.count };
+        client->slots[i] = stack;
+    }
+    client->cursor = window.cursor;
+}
+
+void sim_click(struct sim_client *client, struct click click, bool predicts)
+{
+    if (!client->link || input_queue_full(&client->link->inputs)) return;
+    struct click_input *input = mem_zeroed(1, sizeof *input + WINDOW_SLOTS_MAX * sizeof *input->claims);
+    *input = (struct click_input){ .window = client->window, .revision = client->revision, .click = click };
+    if (predicts) predict(client, input);
+    input->cursor = (struct slot_claim){ .item = client->cursor.item, .count = client->cursor.count };
+    sim_send(client, (struct input){ .kind = INPUT_CLICK, .payload = input });
+}
+
+void sim_close_window(struct sim_client *client)
+{
+    if (!sim_send(client, (struct input){ .kind = INPUT_CLOSE_WINDOW, .number = client->window })) return;
+    client->window = 0;
+    client->window_kind = WINDOW_INVENTORY;
+    client->cursor = (struct item_stack){ 0 };
 }
 
 block_state sim_block(const struct sim *sim, struct block_pos pos)
@@ -147,13 +183,29 @@ block_state sim_block(const struct sim *sim, struct block_pos pos)
     return state;
 }
 
+static uint64_t hash_stack(uint64_t hash, struct item_stack stack)
+{
+    return hash_add(hash_add(hash_add(hash_add(hash, stack.item), stack.count), stack.damage), stack.id);
+}
+
+static uint64_t hash_plot(const struct plot *plot)
+{
+    uint64_t hash = plot->edited ? hash_add(chunk_hash(plot->blocks), chunk_pos_key(plot->pos)) : 0;
+    VEC_EACH (drop, &plot->drops)
+        hash = hash_stack(hash_bytes(hash + drop->id, &drop->position, sizeof drop->position), drop->stack);
+    uint32_t cursor = 0;
+    for (const struct container *container; (container = map_next(&plot->containers, &cursor));)
+        for (unsigned i = 0; i < CONTAINER_SLOTS; i++)
+            hash += hash_stack(container->serial + i, container->slots[i]);
+    return hash;
+}
+
 static uint64_t hash_player(const struct player *player)
 {
     const struct avatar *avatar = &player->avatar;
     uint64_t hash = hash_bytes(player->id, &avatar->position, sizeof avatar->position);
     for (unsigned i = 0; i < INVENTORY_SLOTS; i++) {
-        struct item_stack stack = avatar->inventory.slots[i];
-        hash = hash_add(hash_add(hash_add(hash, stack.item), stack.count), stack.damage);
+        hash = hash_stack(hash, avatar->inventory.slots[i]);
     }
     return hash_add(hash, player->dig.debt_ticks);
 }
@@ -163,7 +215,7 @@ uint64_t sim_hash(const struct sim *sim)
     uint64_t hash = sim->notice_hash;
     uint32_t cursor = 0;
     for (const struct plot *plot; (plot = map_next(&sim->realm->terrain.plots, &cursor));)
-        if (plot->edited) hash += hash_add(chunk_hash(plot->blocks), chunk_pos_key(plot->pos));
+        hash += hash_plot(plot);
     VEC_EACH (player, &sim->realm->roster.players) hash = hash_add(hash, hash_player(*player));
     return hash;
 }
@@ -184,14 +236,35 @@ static void check_chunks(const struct sim *sim, const struct sim_client *client,
     }
 }
 
+static void check_items(const struct sim *sim, const struct sim_client *client, struct player *player)
+{
+    struct screen screen = screen_of(sim->realm, player);
+    ASSERT(client->window == player->screen.id && item_equal(client->cursor, screen.window->cursor));
+    for (unsigned i = 0; i < window_slot_count(screen.window->kind); i++)
+        ASSERT(item_equal(client->slots[i], *window_slot(&screen, i)));
+    ASSERT(client->health == player->avatar.health);
+
+    uint32_t near = 0;
+    for (int cell = 0; cell < 25; cell++) {
+        const struct plot *plot =
+            plot_find(sim->realm, (struct chunk_pos){ player->plot->pos.x + cell % 5 - 2,
+                                                      player->plot->pos.z + cell / 5 - 2 });
+        near += plot->drops.count;
+        VEC_EACH (drop, &plot->drops) {
+            const struct item_stack *seen = map_get(&client->drops, drop->id);
+            ASSERT(seen && item_equal(*seen, drop->stack));
+        }
+    }
+    ASSERT(client->drops.count == near);
+}
+
 void sim_check_view(const struct sim *sim, const struct sim_client *client)
 {
-    const struct player *player = map_get(&sim->realm->roster.by_id, client->id);
+    struct player *player = map_get(&sim->realm->roster.by_id, client->id);
     ASSERT(player &&
            player->shard == shard_find(sim->realm, chunk_pos_of(block_pos_at(player->avatar.position))));
     check_chunks(sim, client, player);
-    for (unsigned i = 0; i < INVENTORY_SLOTS; i++)
-        ASSERT(item_equal(client->slots[i], player->avatar.inventory.slots[i]));
+    check_items(sim, client, player);
     ASSERT(client->acknowledged == client->sequence);
 
     uint32_t cursor = 0;

@@ -24,10 +24,14 @@ struct sim_client {
     struct vec3 position;
     bool arrived;
     bool stalls;        /* It takes its parcels, but they count as unsent. */
+    bool holds_button;  /* It says so with its block actions, as Bedrock Edition does. */
     bool stays_loading; /* It never says that it has loaded. */
     uint32_t teleports, destructions, messages;
-    struct map chunks, entities, listed, cracks;
-    struct item_stack slots[INVENTORY_SLOTS];
+    struct map chunks, entities, listed, cracks, drops; /* Of drops, the struct item_stack. */
+    float health;
+    uint32_t window, revision;
+    enum window_kind window_kind;
+    struct item_stack slots[WINDOW_SLOTS_MAX], cursor; /* Of the open screen. */
 };
 
 struct sim {
@@ -54,12 +58,16 @@ void sim_run(struct sim *sim, unsigned ticks);
 bool sim_send(struct sim_client *client, struct input input);
 void sim_move(struct sim_client *client, struct vec3 to);
 void sim_block_action(struct sim_client *client, enum input_kind kind, struct block_pos pos, enum face face);
+/* With `predicts`, the client first plays the click on its own copy and claims the outcome, as retail does.
+ */
+void sim_click(struct sim_client *client, struct click click, bool predicts);
+void sim_close_window(struct sim_client *client);
 
 /* The server's block. It must be loaded. */
 block_state sim_block(const struct sim *sim, struct block_pos pos);
 /* Of the edited chunks, the players and the notices. */
 uint64_t sim_hash(const struct sim *sim);
-/* Aborts unless the client's blocks, inventory and positions of others equal the server's. */
+/* Aborts unless the client's blocks, screen, drops and positions of others equal the server's. */
 void sim_check_view(const struct sim *sim, const struct sim_client *client);
 
 /* Between the simulation's own files. */

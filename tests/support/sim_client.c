@@ -68,8 +68,10 @@ static void hear_of_players(struct sim_client *client, const struct sim_record *
                   sizeof(struct sim_entity)));
         break;
     case EVENT_VANISH:
-        for (uint32_t i = 0; i < event->entities.count; i++)
-            forget(&client->entities, ((const uint32_t *)extra)[i]);
+        for (uint32_t i = 0; i < event->entities.count; i++) {
+            uint32_t id = ((const uint32_t *)extra)[i];
+            forget(map_get(&client->drops, id) ? &client->drops : &client->entities, id);
+        }
         break;
     case EVENT_MOVE: move(known(client, event->entity), extra); break;
     case EVENT_SWING: known(client, event->entity)->swings++; break;
@@ -84,6 +86,43 @@ static void hear_of_players(struct sim_client *client, const struct sim_record *
     }
 }
 
+static void hear_of_items(struct sim_client *client, const struct sim_record *record, const void *extra)
+{
+    const struct event *event = &record->event;
+    switch (event->kind) {
+    case EVENT_OPEN_WINDOW:
+        client->window = event->open.id;
+        client->window_kind = event->open.kind;
+        break;
+    case EVENT_CLOSE_WINDOW:
+    case EVENT_RESPAWN:
+        client->window = 0;
+        client->window_kind = WINDOW_INVENTORY;
+        break;
+    case EVENT_WINDOW:
+        if (event->window.id != client->window) break;
+        memcpy(client->slots, extra, record->extra_length);
+        client->cursor = event->window.cursor;
+        client->revision = event->window.revision;
+        break;
+    case EVENT_SLOT:
+        if (event->slot.window != client->window) break;
+        client->slots[event->slot.index] = event->slot.stack;
+        client->revision = event->slot.revision;
+        break;
+    case EVENT_DROP_STACK: forget(&client->drops, event->entity); __attribute__((fallthrough));
+    case EVENT_DROP_APPEAR:
+        learn(&client->drops, event->entity, mem_copy(extra, record->extra_length));
+        break;
+    case EVENT_DROP_MOVE: ASSERT(map_get(&client->drops, event->entity)); break;
+    case EVENT_COLLECT:
+        ASSERT(map_get(&client->drops, event->entity));
+        ASSERT(event->collect.collector == client->id || known(client, event->collect.collector));
+        break;
+    default: break;
+    }
+}
+
 static void hear(struct sim_client *client, const struct sim_record *record, const void *extra)
 {
     const struct event *event = &record->event;
@@ -92,8 +131,7 @@ static void hear(struct sim_client *client, const struct sim_record *record, con
     case EVENT_TELEPORT: arrive(client, event); break;
     case EVENT_ACKNOWLEDGE: client->acknowledged = (int32_t)event->number; break;
     case EVENT_MESSAGE: client->messages++; break;
-    case EVENT_WINDOW: memcpy(client->slots, extra, sizeof client->slots); break;
-    case EVENT_SLOT: client->slots[event->slot.index] = event->slot.stack; break;
+    case EVENT_HEALTH: client->health = event->health; break;
     case EVENT_BATCH_END:
         sim_send(client, (struct input){ .kind = INPUT_CHUNKS_RECEIVED, .chunks_per_tick = 16 });
         break;
@@ -110,7 +148,7 @@ static void hear(struct sim_client *client, const struct sim_record *record, con
         else
             map_put(&client->cracks, event->entity, &present);
         break;
-    default: hear_of_players(client, record, extra);
+    default: hear_of_items(client, record, extra); hear_of_players(client, record, extra);
     }
 }
 
@@ -131,7 +169,8 @@ void sim_client_receive(struct sim_client *client, const uint8_t *bytes, size_t 
 void sim_client_free(struct sim_client *client)
 {
     ASSERT(!client->link);
-    struct map *maps[] = { &client->chunks, &client->entities, &client->listed, &client->cracks };
+    struct map *maps[] = { &client->chunks, &client->entities, &client->listed, &client->cracks,
+                           &client->drops };
     for (size_t i = 0; i < ARRAY_LENGTH(maps); i++) {
         uint32_t cursor = 0;
         for (void *value; (value = map_next(maps[i], &cursor));)

@@ -40,6 +40,8 @@ static void encode(const struct dialect *dialect, struct buffer *out, const stru
         put(out, record, (struct placement[]){ *event->move.from, *event->move.to },
             2 * sizeof(struct placement));
         break;
+    case EVENT_DROP_APPEAR:
+    case EVENT_DROP_STACK: put(out, record, &event->drop->stack, sizeof event->drop->stack); break;
     case EVENT_PLAYER_APPEAR:
         record.profile_key = key_of(event->appear.profile);
         put(out, record, event->appear.placement, sizeof(struct placement));

@@ -104,6 +104,7 @@ static struct outcome simulate(uint64_t seed, unsigned workers, int32_t shard_si
 {
     struct sim *sim = sim_create(workers, (struct realm_config){ .seed = seed,
                                                                  .shard_size = shard_size,
+                                                                 .trusts_movement = true,
                                                                  .spawn_radius = FIELD,
                                                                  .max_visible = 48,
                                                                  .tab_limit = PLAYERS - 2 });

@@ -16,7 +16,7 @@ static bool get(const struct block_source *source, struct block_pos pos, block_s
     return true;
 }
 
-const struct block_source site_world = { get };
+const struct block_source site_world = { .get = get };
 
 void site_clear(void)
 {

@@ -22,7 +22,7 @@ static bool get_pond(const struct block_source *source, struct block_pos pos, bl
     return true;
 }
 
-static const struct block_source dry = { get_air }, pond = { get_pond };
+static const struct block_source dry = { .get = get_air }, pond = { .get = get_pond };
 
 static struct item_stack plain(item_id item)
 {

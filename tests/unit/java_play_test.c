@@ -175,7 +175,7 @@ static void write_creative_pickaxe(int16_t slot, uint8_t enchantment)
     buffer_varint(&fields, ITEM_DIAMOND_PICKAXE);
     buffer_varint(&fields, 4);
     buffer_varint(&fields, 1);
-    write_component(JAVA_COMPONENT_LORE, (uint8_t[]){ 9, 9, 9 }, 3);
+    write_component(JAVA_COMPONENT_POTION_CONTENTS, (uint8_t[]){ 9, 9, 9 }, 3);
     write_component(JAVA_COMPONENT_DAMAGE, (uint8_t[]){ 17 }, 1);
     write_component(JAVA_COMPONENT_ENCHANTMENTS, (uint8_t[]){ 1, enchantment, 5 }, 3);
     write_component(JAVA_COMPONENT_UNBREAKABLE, NULL, 0);

@@ -4,14 +4,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-static bool locate(struct command_call *call, const char *name, struct block_pos *pos)
-{
-    if (coordinates_block(&call_argument(call, name)->coordinates, call->origin, pos)) return true;
-    call_refuse(call, "That position is outside the world: y runs from %d to %d, and x and z from %d to %d",
-                WORLD_MIN_Y, WORLD_MAX_Y, -WORLD_RADIUS, WORLD_RADIUS - 1);
-    return false;
-}
-
 static enum fill_mode mode_of(const struct command_call *call)
 {
     if (call_argument(call, "keep")) return FILL_KEEP;
@@ -46,13 +38,13 @@ static void start_fill(struct command_call *call, struct block_pos a, struct blo
 static void run_setblock(struct command_call *call)
 {
     struct block_pos pos;
-    if (locate(call, "pos", &pos)) start_fill(call, pos, pos);
+    if (call_locate(call, "pos", &pos)) start_fill(call, pos, pos);
 }
 
 static void run_fill(struct command_call *call)
 {
     struct block_pos from, to;
-    if (locate(call, "from", &from) && locate(call, "to", &to)) start_fill(call, from, to);
+    if (call_locate(call, "from", &from) && call_locate(call, "to", &to)) start_fill(call, from, to);
 }
 
 void commands_report_fill(struct server *server, const struct notice *notice)

@@ -118,3 +118,13 @@ void commands_complete(struct server *server, const struct player_summary *sende
     realm_send_completions(server->realm, sender->id, &event);
     completion_free(&completion);
 }
+
+bool call_locate(struct command_call *call, const char *name, struct block_pos *pos)
+{
+    static const struct coordinates here = { .relative = { true, true, true } };
+    const struct argument *given = call_argument(call, name);
+    if (coordinates_block(given ? &given->coordinates : &here, call->origin, pos)) return true;
+    call_refuse(call, "That position is outside the world: y runs from %d to %d, and x and z from %d to %d",
+                WORLD_MIN_Y, WORLD_MAX_Y, -WORLD_RADIUS, WORLD_RADIUS - 1);
+    return false;
+}

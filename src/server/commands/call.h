@@ -29,6 +29,10 @@ static inline const struct argument *call_argument(const struct command_call *ca
     return match_find(&call->match, name);
 }
 
+/* The block that the argument names, or the sender's own when it was left out. False, after telling the
+ * sender, when that is outside the world. */
+MUST_USE bool call_locate(struct command_call *call, const char *name, struct block_pos *pos);
+
 /* Replaces `targets` with the players that the argument selects, or with the sender when it was left out.
  * False, after telling the sender, when there are none. */
 MUST_USE bool call_select(struct command_call *call, const char *name);

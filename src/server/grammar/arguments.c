@@ -1,5 +1,6 @@
 #include "arguments.h"
 
+#include "shardstone/event.h"
 #include "shardstone/text.h"
 
 /* Players are the only entities. */
@@ -51,6 +52,31 @@ static bool scan_mode(struct scanner *in, enum game_mode *mode)
     return scan_fail(in, word.bytes, "Expected survival, creative, adventure or spectator");
 }
 
+static bool scan_effect(struct scanner *in, int32_t *effect)
+{
+    const char *start = in->next;
+    char name[IDENTIFIER_BYTES];
+    if (!scan_identifier(in, "an effect", name)) return false;
+    *effect = effect_find(name);
+    return *effect != NOT_FOUND || scan_fail(in, start, "There is no such effect");
+}
+
+static bool scan_duration(struct scanner *in, int32_t *ticks)
+{
+    const char *start = in->next;
+    double value;
+    if (!scan_decimal(in, &value)) return false;
+    if (scan_take(in, 'd'))
+        value *= TICKS_PER_DAY;
+    else if (scan_take(in, 's'))
+        value *= TICKS_PER_SECOND;
+    else
+        scan_take(in, 't');
+    if (value < 0 || value > INT32_MAX) return scan_fail(in, start, "Expected from 0 to %d ticks", INT32_MAX);
+    *ticks = (int32_t)lround(value);
+    return true;
+}
+
 static bool scan_message(struct scanner *in, const char **message)
 {
     size_t length = strlen(in->next);
@@ -73,7 +99,11 @@ static bool scan_value(struct scanner *in, const struct syntax_node *node, struc
     case SYNTAX_BLOCK_POSITION: return scan_block_position(in, &argument->coordinates);
     case SYNTAX_ROTATION: return scan_rotation(in, &argument->coordinates);
     case SYNTAX_BLOCK: return scan_block(in, &argument->block);
-    case SYNTAX_ITEM: return scan_item(in, &argument->item);
+    case SYNTAX_EFFECT: return scan_effect(in, &argument->integer);
+    case SYNTAX_DURATION: return scan_duration(in, &argument->integer);
+    case SYNTAX_ITEM:
+        argument->has_components = in->next[strcspn(in->next, "[ ")] == '[';
+        return scan_item(in, &argument->item);
     case SYNTAX_GAME_MODE: return scan_mode(in, &argument->mode);
     case SYNTAX_MESSAGE: return scan_message(in, &argument->message);
     }

@@ -30,9 +30,10 @@ struct block_argument {
 
 struct argument {
     const struct syntax_node *node;
+    bool has_components; /* Of an item. */
     union {
         struct selector selector;
-        int32_t integer;
+        int32_t integer; /* Also an effect, or a duration in ticks. */
         struct coordinates coordinates;
         struct block_argument block;
         struct item_draft item; /* With a count of 1. */

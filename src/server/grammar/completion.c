@@ -37,6 +37,10 @@ static void offer_node(struct completion *completion, const struct syntax_node *
     case SYNTAX_GAME_MODE:
         for (int mode = 0; mode < MODE_COUNT; mode++) completion_offer(completion, game_mode_names[mode]);
         break;
+    case SYNTAX_EFFECT:
+        for (int effect = 0; effect < EFFECT_COUNT; effect++)
+            offer_identifier(completion, effect_names[effect]);
+        break;
     case SYNTAX_BLOCK:
         for (int block = 0; block < BLOCK_COUNT; block++)
             offer_identifier(completion, block_table[block].name);

@@ -1,0 +1,67 @@
+/* Act: moving, and what goes with it. */
+#include "act.h"
+
+#include "shardstone/health.h"
+
+enum { MOVES_PER_TICK = 4 };
+
+static void take_move(struct turn *turn, struct vec3 to, bool on_ground)
+{
+    struct player *player = turn->player;
+    struct avatar *avatar = &player->avatar;
+    struct vec3 from = avatar->position;
+    struct move move = { .to = to,
+                         .on_ground = on_ground,
+                         .lacks_terrain =
+                             !player->acts || !view_holds_chunk(turn->realm, &player->view.chunks,
+                                                                chunk_pos_of(block_pos_at(from))),
+                         .trusted = turn->realm->config.trusts_movement,
+                         .pushers = player->view.touching };
+    struct move_outcome outcome = movement_take(&player->motion, avatar, &turn->world, &move);
+    if (outcome.verdict != MOVE_OK) player_set_back(player);
+    if (outcome.fall_damage > 0 && health_damage(avatar, DAMAGE_FALL, outcome.fall_damage))
+        player_show_hurt(player);
+    player->travelled += (float)sqrt(vec3_distance_squared(from, avatar->position));
+}
+
+bool act_move(struct turn *turn, struct input *input)
+{
+    struct player *player = turn->player;
+    struct allowance *allowance = &player->allowance;
+    const struct move_input *move = &input->move;
+    if (player->teleport != TELEPORT_NONE || player->avatar.dead) return true;
+    struct vec3 to = move->has_position ? move->position : player->avatar.position;
+    bool allowed = allowance->moves >= 1 && allowance->moves_this_tick < MOVES_PER_TICK;
+    /* A tick spent standing still is passed over rather than waited for, so a backlog ends with the walk. */
+    if (!allowed && vec3_distance_squared(to, player->avatar.position) > 0) return false;
+    if (move->has_rotation) player->avatar.rotation = move->rotation;
+    if (!allowed) return true;
+    allowance->moves--;
+    allowance->moves_this_tick++;
+    take_move(turn, to, move->on_ground);
+    return true;
+}
+
+bool act_confirm_teleport(struct turn *turn, struct input *input)
+{
+    struct player *player = turn->player;
+    if (player->teleport != TELEPORT_AWAITS_CONFIRMATION || input->number != player->teleport_id) return true;
+    player->teleport = TELEPORT_NONE;
+    if (player->displaced) motion_reset(&player->motion, &player->avatar, &turn->world);
+    player->displaced = false;
+    return true;
+}
+
+bool act_stance(struct turn *turn, struct input *input)
+{
+    struct avatar *avatar = &turn->player->avatar;
+    if (input->kind == INPUT_SNEAK) avatar->sneaking = input->on;
+    if (input->kind == INPUT_SPRINT) avatar->sprinting = input->on;
+    if (input->kind == INPUT_FLY) {
+        avatar->flying = input->on;
+        avatar_set_mode(avatar, avatar->mode);
+        if (avatar->flying != input->on) player_tell_abilities(turn->player);
+    }
+    avatar_update_pose(avatar, &turn->world);
+    return true;
+}

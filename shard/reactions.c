@@ -1,0 +1,44 @@
+/* Neighbour updates. They are worked out beside Settle, when no block changes, and requested in the next tick
+ * like any other change, so a border makes no difference. */
+#include "bulletin.h"
+#include "phases.h"
+
+/* Sorts them after the fills, and by place. */
+static uint32_t sequence_of(struct block_pos pos)
+{
+    return 1U << 31 | (uint32_t)(pos.y - WORLD_MIN_Y) << 8 | section_index(pos.x, 0, pos.z);
+}
+
+static void react_around(const struct terrain_view *terrain, struct worker *worker, struct block_pos changed,
+                         struct map *seen)
+{
+    for (enum face face = 0; face < FACE_COUNT; face++) {
+        struct block_pos pos = block_pos_beside(changed, face);
+        if (!block_reacts(block_at(&terrain->world, pos)) || map_get(seen, block_pos_key(pos))) continue;
+        map_put(seen, block_pos_key(pos), worker);
+        struct plan plan = plan_reaction(&terrain->world, pos);
+        if (!plan.count) continue;
+        struct mail mail = plan_mail(MAIL_REACT, &plan);
+        mail.sequence = sequence_of(pos);
+        VEC_PUSH(&worker->next_tick, mail);
+    }
+}
+
+void reactions_find(const struct realm *realm, struct worker *worker, const struct shard *shard)
+{
+    VEC_EACH (plot, &shard->posting) {
+        struct terrain_view terrain = terrain_view_from(realm, *plot);
+        struct map seen = { 0 };
+        VEC_EACH (change, &(*plot)->bulletin->changes) react_around(&terrain, worker, change->pos, &seen);
+        map_free(&seen);
+    }
+}
+
+void reactions_post(struct realm *realm)
+{
+    for (struct worker *worker = realm->workers; worker < realm->workers + realm->worker_count; worker++) {
+        VEC_EACH (mail, &worker->next_tick)
+            if (plot_find(realm, mail->chunk)) VEC_PUSH(&worker->outbox, *mail);
+        worker->next_tick.count = 0;
+    }
+}

@@ -1,0 +1,91 @@
+/* Shows a viewer the drops in the chunks around it. */
+#include "bulletin.h"
+#include "state.h"
+
+enum { RADIUS = 2, SIDE = 2 * RADIUS + 1, CELLS = SIDE * SIDE };
+static_assert((int)RADIUS <= (int)VIEW_DISTANCE_MIN, "every viewer holds these chunks");
+
+static struct chunk_pos cell_pos(struct chunk_pos centre, int cell)
+{
+    return (struct chunk_pos){ centre.x + cell % SIDE - RADIUS, centre.z + cell / SIDE - RADIUS };
+}
+
+static bool sees(const struct drop_view *view, struct chunk_pos pos)
+{
+    int32_t x = pos.x - view->centre.x + RADIUS, z = pos.z - view->centre.z + RADIUS;
+    return x >= 0 && x < SIDE && z >= 0 && z < SIDE && view->cells >> (z * SIDE + x) & 1;
+}
+
+/* A client that does not know the collector would show the item flying to its own player. */
+static bool sees_collector(const struct viewing *viewing, uint32_t slot)
+{
+    const struct view *view = viewing->view;
+    for (uint32_t i = 0; i < MIN(view->sightings.count, NEAR_COUNT); i++)
+        if (view->sightings.items[i].slot == slot) return true;
+    return slot == viewing->player->slot;
+}
+
+static void show_news(const struct viewing *viewing, const struct plot *plot)
+{
+    const struct bulletin_edition *edition = &plot->bulletin->editions[viewing->dialect->index];
+    size_t start = edition->drops_start;
+    for (uint32_t i = 0; i < plot->bulletin->drop_news.count; start = edition->drop_ends.items[i++]) {
+        const struct drop_news *news = &plot->bulletin->drop_news.items[i];
+        if ((news->kind == DROP_ENTERED || news->kind == DROP_LEFT) &&
+            sees(&viewing->view->drops, news->other))
+            continue;
+        if (news->kind == DROP_COLLECTED && !sees_collector(viewing, news->collected.slot)) continue;
+        buffer_append(viewing->out, edition->bytes.bytes + start, edition->drop_ends.items[i] - start);
+    }
+}
+
+static void show_all_news(const struct viewing *viewing)
+{
+    const struct realm *realm = viewing->realm;
+    const struct drop_view *view = &viewing->view->drops;
+    if (realm->drop_posting.count <= CELLS) {
+        VEC_EACH (plot, &realm->drop_posting)
+            if (sees(view, (*plot)->pos)) show_news(viewing, *plot);
+        return;
+    }
+    for (int cell = 0; cell < CELLS; cell++) {
+        const struct plot *plot =
+            view->cells >> cell & 1 ? plot_find(realm, cell_pos(view->centre, cell)) : NULL;
+        if (plot && plot->bulletin) show_news(viewing, plot);
+    }
+}
+
+static void show_difference(const struct viewing *viewing, const struct drop_view *before,
+                            const struct drop_view *now)
+{
+    struct worker *worker = viewing->worker;
+    for (int cell = 0; cell < CELLS; cell++) {
+        struct chunk_pos pos = cell_pos(before->centre, cell);
+        const struct plot *lost =
+            sees(before, pos) && !sees(now, pos) ? plot_find(viewing->realm, pos) : NULL;
+        if (lost)
+            VEC_EACH (drop, &lost->drops) VEC_PUSH(&worker->vanished, drop->id);
+
+        pos = cell_pos(now->centre, cell);
+        if (!sees(now, pos) || sees(before, pos)) continue;
+        const struct plot *gained = plot_find(viewing->realm, pos);
+        VEC_EACH (drop, &gained->drops)
+            show(viewing, .kind = EVENT_DROP_APPEAR, .entity = drop->id, .drop = drop);
+    }
+    view_show_vanished(viewing);
+}
+
+void view_drops(const struct viewing *viewing)
+{
+    struct view *view = viewing->view;
+    show_all_news(viewing);
+
+    struct drop_view now = { .centre = view->chunks.centre };
+    if (view->chunks.complete && !view->congested) now.cells = (1U << CELLS) - 1;
+    for (int cell = 0; cell < CELLS && !view->chunks.complete && !view->congested; cell++)
+        now.cells |= (uint32_t)view_holds_chunk(viewing->realm, &view->chunks, cell_pos(now.centre, cell))
+                     << cell;
+    if (now.cells == view->drops.cells && chunk_pos_equal(now.centre, view->drops.centre)) return;
+    if (viewing->realm->drop_count) show_difference(viewing, &view->drops, &now);
+    view->drops = now;
+}
