@@ -39,6 +39,8 @@ float fall_land(struct avatar *avatar, const struct block_source *world)
     avatar->fall_distance = 0;
     if (distance <= SAFE_FALL_BLOCKS) return 0;
 
+    /* A client may stop just short of the floor. */
+    distance -= collision_slide(world, avatar_box(avatar), (struct vec3){ 0, -COLLISION_TOLERANCE, 0 }).y;
     block_id block = floor_block(avatar, world);
     if (block == BLOCK_SLIME_BLOCK) return 0;
     if (block_has_tag(block, BLOCK_TAG_BEDS)) distance /= 2;

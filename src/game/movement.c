@@ -6,7 +6,7 @@
 
 /* Each move earns its envelope and a margin. What it leaves unused is kept as slack, up to a limit. */
 static const double run_margin_factor = 1.1, run_margin = 0.03, run_slack_max = 2;
-static const double rise_margin = 0.02, rise_slack_max = 0.25;
+static const double rise_margin = 0.02, rise_slack_max = 0.25, rounding = 1e-4;
 static const double gravity = 0.08;
 
 /* One move on its way through the checks. Only an accepted one changes the motion. */
@@ -41,10 +41,19 @@ static bool climbs_beyond_any_help(const struct trial *trial, const struct motio
            trial->climb > envelope_rise(motion, &best) + rise_margin + rise_slack_max;
 }
 
-static void look_around(struct trial *trial, struct vec3 from)
+/* prismarine-physics, stepping up as it lands, may stay at its old height and count that as the ground. */
+static bool lands_short(const struct trial *trial, const struct motion *motion)
+{
+    if (!trial->move->on_ground || fabs(trial->climb) > rounding || motion->last_drop <= 0) return false;
+    struct vec3 fall = { 0, -motion->last_drop - gravity, 0 };
+    return collision_slide(trial->world, pose_box(POSE_STANDING, trial->from), fall).y != fall.y;
+}
+
+static void look_around(struct trial *trial, const struct motion *motion, struct vec3 from)
 {
     struct surroundings *around = &trial->around;
-    *around = surroundings_of(trial->world, from, trial->move->to);
+    *around = surroundings_of(trial->world, from, trial->move->to, motion->grazing);
+    if (!around->end && lands_short(trial, motion)) around->end = FOOTING_NEAR;
     if (!around->end && !around->uncertain && surroundings_changed(trial->world, from, trial->move->to))
         around->uncertain = around->bouncy = true;
 }
@@ -57,7 +66,8 @@ static bool obeys_gravity(struct trial *trial, const struct motion *motion)
     double slack = motion->rise_slack + rise + (trial->move->lacks_terrain ? 0 : rise_margin) - trial->climb;
     bool lands = around->end || around->uncertain;
     trial->rise_slack = lands ? rise_slack_max : CLAMP(slack, 0, rise_slack_max);
-    trial->rise = envelope_next_rise(motion, rise);
+    bool hangs = trial->move->lacks_terrain && trial->climb == 0;
+    trial->rise = hangs ? rise : envelope_next_rise(motion, rise);
     if (lands) trial->rise = MAX(trial->rise, envelope_jump(motion));
     /* The floor cut this move short, so the last one tells the speed of the impact. */
     if (lands && around->bouncy)
@@ -66,12 +76,12 @@ static bool obeys_gravity(struct trial *trial, const struct motion *motion)
 }
 
 /* A client's pose runs ahead of ours, so it gets the lowest that it could have. */
-static bool finds_passage(struct trial *trial, const struct motion *motion)
+static bool finds_passage(struct trial *trial, const struct motion *motion, const struct avatar *avatar)
 {
     const uint16_t *boons = motion->boons;
     if (!trial->around.obstructed || boons[BOON_SPECTATING]) return true;
     enum pose pose = boons[BOON_CRAWLING] || boons[BOON_FLUID] ? POSE_SWIMMING : POSE_CROUCHING;
-    enum passage passage = passage_between(trial->world, pose, trial->from, trial->move->to, motion->grazing);
+    enum passage passage = passage_to(trial->world, avatar, pose, trial->move->to, motion->grazing);
     trial->grazing = passage == PASSAGE_GRAZES;
     return passage != PASSAGE_BLOCKED;
 }
@@ -80,9 +90,9 @@ static enum move_verdict judge(struct trial *trial, const struct motion *motion,
 {
     if (!keeps_pace(trial, motion, avatar)) return MOVE_TOO_FAST;
     if (climbs_beyond_any_help(trial, motion)) return MOVE_FLYING;
-    look_around(trial, trial->from);
+    look_around(trial, motion, trial->from);
     if (!obeys_gravity(trial, motion)) return MOVE_FLYING;
-    return finds_passage(trial, motion) ? MOVE_OK : MOVE_THROUGH_BLOCK;
+    return finds_passage(trial, motion, avatar) ? MOVE_OK : MOVE_THROUGH_BLOCK;
 }
 
 /* Being sent back stops the client. It earns no slack, or refusals would be a way to travel. */
@@ -90,7 +100,7 @@ static void stop(struct motion *motion, const struct avatar *avatar)
 {
     motion->carried_speed = 0;
     motion->rise = avatar->on_ground ? envelope_jump(motion) : -rise_margin;
-    motion->rise_slack = 0;
+    motion->rise_slack = rounding;
     motion->last_drop = 0;
 }
 
@@ -124,7 +134,7 @@ static float accept_move(const struct trial *trial, struct motion *motion, struc
     motion->run_slack = trial->run_slack;
     motion->rise = trial->rise;
     motion->rise_slack = trial->rise_slack;
-    motion->last_drop = -trial->climb;
+    motion->last_drop = MIN(-trial->climb, envelope_drop(motion));
     motion->grazing = trial->grazing;
     motion->friction = around->friction;
     motion->in_fluid = around->fluid;
@@ -144,7 +154,7 @@ struct move_outcome movement_take(struct motion *motion, struct avatar *avatar,
         return (struct move_outcome){ .verdict = verdict };
     }
     /* It may have come any distance. */
-    if (verdict != MOVE_OK) look_around(&trial, move->to);
+    if (verdict != MOVE_OK) look_around(&trial, motion, move->to);
     return (struct move_outcome){ MOVE_OK, accept_move(&trial, motion, avatar) };
 }
 

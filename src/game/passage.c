@@ -4,6 +4,7 @@ struct traveller {
     const struct block_source *world;
     enum pose pose;
     struct box start;
+    struct vec3 end;
 };
 
 static bool stops(const struct obstacle *obstacle, void *context)
@@ -15,15 +16,11 @@ static bool stops(const struct obstacle *obstacle, void *context)
            !(world->fresh && world->fresh(world, obstacle->pos));
 }
 
-static bool sweep_is_clear(struct traveller *traveller, struct vec3 from, struct vec3 to, double margin)
-{
-    struct box sweep = box_union(pose_box(traveller->pose, from), pose_box(traveller->pose, to));
-    return !collision_find(traveller->world, box_shrunk(sweep, margin), stops, traveller);
-}
-
 static bool leg_is_clear(struct traveller *traveller, struct vec3 from, struct vec3 to)
 {
-    return vec3_distance_squared(from, to) == 0 || sweep_is_clear(traveller, from, to, COLLISION_TOLERANCE);
+    if (vec3_distance_squared(from, to) == 0) return true;
+    struct box sweep = box_union(pose_box(traveller->pose, from), pose_box(traveller->pose, to));
+    return !collision_find(traveller->world, box_shrunk(sweep, COLLISION_TOLERANCE), stops, traveller);
 }
 
 /* Up or down to `y`, along x and z in either order, then up or down again. */
@@ -48,12 +45,26 @@ static bool has_route(struct traveller *traveller, struct vec3 from, struct vec3
     return false;
 }
 
-enum passage passage_between(const struct block_source *world, enum pose pose, struct vec3 from,
-                             struct vec3 to, bool grazing)
+/* Flush against a wall at a few coordinates, such as 2 and 32, a body overlaps it by rounding alone.
+ * prismarine-physics then takes itself to be inside that wall and walks on, so that is no graze. */
+static bool is_grazed(const struct obstacle *obstacle, void *context)
 {
-    struct traveller traveller = {
-        world, pose, box_shrunk(pose_box(pose, from), grazing ? COLLISION_TOLERANCE : COLLISION_EPSILON)
-    };
+    struct vec3 end = ((const struct traveller *)context)->end;
+    struct box wall = obstacle->box;
+    double half_width = pose_box(POSE_STANDING, (struct vec3){ 0 }).max.x;
+    bool flush = end.x == wall.max.x + half_width || end.x == wall.min.x - half_width ||
+                 end.z == wall.max.z + half_width || end.z == wall.min.z - half_width;
+    return !flush && stops(obstacle, context);
+}
+
+enum passage passage_to(const struct block_source *world, const struct avatar *avatar, enum pose pose,
+                        struct vec3 to, bool grazing)
+{
+    struct vec3 from = avatar->position;
+    struct box start = grazing ? box_shrunk(pose_box(avatar->forced_pose, from), COLLISION_TOLERANCE)
+                               : pose_box(POSE_STANDING, from);
+    struct traveller traveller = { world, pose, start, to };
     if (!has_route(&traveller, from, to)) return PASSAGE_BLOCKED;
-    return sweep_is_clear(&traveller, to, to, COLLISION_EPSILON) ? PASSAGE_CLEAR : PASSAGE_GRAZES;
+    return collision_find(world, pose_box(POSE_STANDING, to), is_grazed, &traveller) ? PASSAGE_GRAZES
+                                                                                     : PASSAGE_CLEAR;
 }

@@ -7,11 +7,11 @@
 
 enum passage {
     PASSAGE_CLEAR,
-    PASSAGE_GRAZES, /* It ends in a block, but within the tolerance. */
+    PASSAGE_GRAZES, /* A standing body would end in a block: it ducks, or is within the tolerance. */
     PASSAGE_BLOCKED,
 };
 
-/* Blocks that the body starts in do not stop it. `grazing` says that the last move ended so: a body cannot
- * edge into a wall within the tolerance and then claim to be inside it. */
-enum passage passage_between(const struct block_source *world, enum pose pose, struct vec3 from,
-                             struct vec3 to, bool grazing);
+/* From the avatar's position, for a body in `pose`. Blocks that the avatar starts in do not stop it.
+ * `grazing` says that the last move ended so: nobody can edge into a wall and then claim to be inside it. */
+enum passage passage_to(const struct block_source *world, const struct avatar *avatar, enum pose pose,
+                        struct vec3 to, bool grazing);

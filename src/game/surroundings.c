@@ -7,8 +7,9 @@ static const double edge_margin = 0.01, firm_gap = 1e-3;
 struct survey {
     const struct block_source *world;
     struct vec3 from, to;
-    struct box end, sweep, core; /* The standing body at the end, all along, and less the tolerance. */
+    struct box end, body, sweep; /* The standing body at the end, all along, and with a margin. */
     struct block_pos low, high;  /* The lowest layer lies beneath the feet. */
+    bool grazing;
     struct surroundings found;
 };
 
@@ -28,7 +29,7 @@ static void survey_begin(struct survey *survey, const struct block_source *world
     survey->end = pose_box(POSE_STANDING, to);
     struct box body = box_union(pose_box(POSE_STANDING, from), survey->end);
     struct box sweep = survey->sweep = box_shrunk(body, -edge_margin);
-    survey->core = box_shrunk(body, COLLISION_EPSILON);
+    survey->body = body;
     survey->low = (struct block_pos){ cell_of(sweep.min.x), cell_of(body.min.y) - 1, cell_of(sweep.min.z) };
     survey->high = (struct block_pos){ cell_of(sweep.max.x), cell_of(body.max.y), cell_of(sweep.max.z) };
     survey->found = (struct surroundings){ 0 };
@@ -39,14 +40,19 @@ static bool overlaps_from_above(struct box a, struct box b)
     return a.min.x < b.max.x && b.min.x < a.max.x && a.min.z < b.max.z && b.min.z < a.max.z;
 }
 
+/* The seams of a wall are a floor only for someone who is inside the wall, and did not just edge into it. */
+static bool is_inside(const struct survey *survey, struct box box)
+{
+    return overlaps_from_above(box, box_shrunk(survey->body, COLLISION_TOLERANCE)) ||
+           (!survey->grazing && overlaps_from_above(box, pose_box(POSE_STANDING, survey->from)));
+}
+
 /* The client settles its height before it moves sideways, so a floor anywhere beneath the sweep counts. */
 static void note_box(struct survey *survey, struct box box, bool covered)
 {
     struct surroundings *found = &survey->found;
-    found->obstructed |= box_overlaps(box, survey->core);
-    /* The seams of a wall are a floor only for someone who is inside the wall. */
-    if (!overlaps_from_above(box, covered ? box_shrunk(survey->core, COLLISION_TOLERANCE) : survey->sweep))
-        return;
+    found->obstructed |= box_overlaps(box, survey->body);
+    if (!(covered ? is_inside(survey, box) : overlaps_from_above(box, survey->sweep))) return;
     double gap = fabs(survey->to.y - box.max.y);
     if (fabs(survey->from.y - box.max.y) <= COLLISION_TOLERANCE) found->start = FOOTING_NEAR;
     if (gap > COLLISION_TOLERANCE || found->end == FOOTING_FIRM) return;
@@ -94,6 +100,8 @@ static void note_cube(struct survey *survey, struct block_pos pos, block_state s
     }
     /* Someone who is inside waterlogged leaves swims there. */
     if (pos.y > survey->low.y && state_is(state, STATE_HAS_WATER)) found->fluid = found->holds = true;
+    /* On level ground one block of the floor has told all. */
+    if (pos.y == survey->low.y && found->start && found->end == FOOTING_FIRM) return;
     note_box(survey, (struct box){ { pos.x, pos.y, pos.z }, { pos.x + 1.0, pos.y + 1.0, pos.z + 1.0 } },
              covered);
 }
@@ -101,25 +109,27 @@ static void note_cube(struct survey *survey, struct block_pos pos, block_state s
 static void survey_column(struct survey *survey, int32_t x, int32_t z)
 {
     bool covered = false;
-    for (struct block_pos pos = { x, survey->high.y, z }; pos.y >= survey->low.y; pos.y--) {
+    for (int32_t y = survey->high.y; y >= survey->low.y; y--) {
         block_state state;
-        if (!survey->world->get(survey->world, pos, &state)) {
+        if (!survey->world->get(survey->world, (struct block_pos){ x, y, z }, &state)) {
             survey->found.holds = survey->found.uncertain = true;
             return;
         }
         bool cube = state_is(state, STATE_FULL_CUBE);
         if (cube)
-            note_cube(survey, pos, state, covered);
+            note_cube(survey, (struct block_pos){ x, y, z }, state, covered);
         else if (!state_is(state, STATE_IS_AIR))
-            note_partial_block(survey, pos, state, covered);
+            note_partial_block(survey, (struct block_pos){ x, y, z }, state, covered);
         covered = cube;
     }
 }
 
-struct surroundings surroundings_of(const struct block_source *world, struct vec3 from, struct vec3 to)
+struct surroundings surroundings_of(const struct block_source *world, struct vec3 from, struct vec3 to,
+                                    bool grazing)
 {
     struct survey survey;
     survey_begin(&survey, world, from, to);
+    survey.grazing = grazing;
     for (int32_t z = survey.low.z; z <= survey.high.z; z++)
         for (int32_t x = survey.low.x; x <= survey.high.x; x++) survey_column(&survey, x, z);
     return survey.found;

@@ -18,6 +18,8 @@ struct surroundings {
     bool uncertain; /* A block whose shape is unknown may be a floor. */
 };
 
-struct surroundings surroundings_of(const struct block_source *world, struct vec3 from, struct vec3 to);
+/* `grazing` is as for passage_to. */
+struct surroundings surroundings_of(const struct block_source *world, struct vec3 from, struct vec3 to,
+                                    bool grazing);
 /* Whether a block there changed so lately that the client may still be resting on the old one. */
 bool surroundings_changed(const struct block_source *world, struct vec3 from, struct vec3 to);
