@@ -32,7 +32,7 @@ const SETTINGS = {
 };
 
 class Client extends Connection {
-  /** Null until the first teleport. A change is sent at the end of the tick. */
+  /** Null until the first teleport of each life. A change is sent at the end of the tick. */
   position = null;
   yaw = 0;
   pitch = 0;
@@ -70,6 +70,7 @@ class Client extends Connection {
     },
     keep_alive: (packet) => this.#volunteer('keep_alive', packet),
     chunk_batch_finished: () => this.#volunteer('chunk_batch_received', { chunksPerTick: this.habits.chunksPerTick }),
+    respawn: () => { this.position = null; },
     position: (teleport) => this.#acceptTeleport(teleport),
   };
 

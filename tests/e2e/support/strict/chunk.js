@@ -2,8 +2,10 @@
 'use strict';
 
 const assert = require('node:assert/strict');
-const { MIN_Y, SECTIONS, STATE_COUNT, IS_AIR, HAS_FLUID } = require('../game');
+const nbt = require('prismarine-nbt');
+const { MIN_Y, SECTIONS, STATE_COUNT, IS_AIR, HAS_FLUID, blockOf } = require('../game');
 const { Reader } = require('../wire');
+const { plainText } = require('./text');
 
 const SECTION_BLOCKS = 4096;
 const BLOCKS = { what: 'block', length: SECTION_BLOCKS, bitsMin: 4, bitsMax: 8 };
@@ -13,7 +15,11 @@ const LIGHT_BYTES = 2048;
 const DARKNESS = new Uint8Array(LIGHT_BYTES);
 const HEIGHTMAPS = ['world_surface', 'motion_blocking', 'motion_blocking_no_leaves'];
 const HEIGHTMAP_LONGS = 37;
+const SIGN_LINES = 4;
+/** minecraft-data lacks the registry of block entities. The first match counts. */
+const BLOCK_ENTITY_TYPES = [[/hanging_sign$/, 8], [/_sign$/, 7], [/^chest$/, 1]];
 
+const placeOf = ({ x, y, z }) => `${x & 15},${y},${z & 15}`;
 const indexInSection = ({ x, y, z }) => ((y & 15) << 8) | ((z & 15) << 4) | (x & 15);
 const sectionIndex = (y) => (y - MIN_Y) >> 4;
 
@@ -87,7 +93,14 @@ function applyLight(layers, mask, emptyMask, arrays) {
   }
 }
 
+function signLines(side) {
+  if (!side) return Array(SIGN_LINES).fill('');
+  assert(side.messages?.length === SIGN_LINES, `a sign of ${side.messages?.length} lines`);
+  return side.messages.map(plainText);
+}
+
 class Chunk {
+  #signs = new Map();
   #light = { sky: [], block: [] };
 
   constructor(packet, biomeCount) {
@@ -102,7 +115,21 @@ class Chunk {
     for (const { type, data } of packet.heightmaps) {
       assert(HEIGHTMAPS.includes(type) && data.length === HEIGHTMAP_LONGS, `a bad ${type} heightmap`);
     }
+    for (const entity of packet.blockEntities) this.setBlockEntity(entity, entity.type, entity.nbtData && nbt.simplify(entity.nbtData));
     this.updateLight(packet);
+  }
+
+  setBlockEntity(pos, type, fields) {
+    const { name } = blockOf(this.stateAt(pos));
+    assert(!IS_AIR[this.stateAt(pos)], 'a block entity in the air');
+    const expected = BLOCK_ENTITY_TYPES.find(([pattern]) => pattern.test(name))?.[1] ?? type;
+    assert(type === expected, `a block entity of type ${type} in a ${name}`);
+    if (name.endsWith('_sign')) this.#signs.set(placeOf(pos), { front: signLines(fields?.front_text), back: signLines(fields?.back_text) });
+  }
+
+  /** `{ front, back }`, each a list of lines. Undefined until the server has given the sign's text. */
+  signAt(pos) {
+    return this.#signs.get(placeOf(pos));
   }
 
   updateLight(packet) {
@@ -126,6 +153,7 @@ class Chunk {
     const index = sectionIndex(pos.y);
     assert(index >= 0 && index < SECTIONS, `a block change at y=${pos.y}`);
     assert(state >= 0 && state < STATE_COUNT, `block id ${state} is outside the registry`);
+    if (blockOf(state) !== blockOf(this.stateAt(pos))) this.#signs.delete(placeOf(pos));
     if (typeof this.sections[index] === 'number') this.sections[index] = new Uint16Array(SECTION_BLOCKS).fill(this.sections[index]);
     this.sections[index][indexInSection(pos)] = state;
   }

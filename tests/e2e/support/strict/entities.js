@@ -8,6 +8,8 @@ const { readStack } = require('./inventory');
 const UNITS_PER_BLOCK = 4096;
 const EQUIPMENT_SLOTS = ['mainHand', 'offHand', 'feet', 'legs', 'chest', 'head', 'body', 'saddle'];
 const ANIMATIONS = [0, 2, 3, 4, 5];
+const MODIFIER_OPERATIONS = [0, 1, 2];
+const FOREVER = -1;
 
 /** minecraft-data names each entity's metadata by index, but gives no types. */
 const METADATA_TYPES = {
@@ -29,6 +31,7 @@ const METADATA_TYPES = {
   item: 'item_stack',
 };
 
+const effectName = (id) => data.effects[id]?.name ?? assert.fail(`effect id ${id} is outside the registry`);
 const degrees = (byte) => (byte * 360) / 256;
 
 /** The game rounds its base to whole units before it adds, and leaves an axis without a delta alone. */
@@ -49,6 +52,8 @@ const turn = (entity, { yaw, pitch, onGround }) => Object.assign(entity, { yaw: 
 class Entities {
   byId = new Map();
   own = null;
+  /** `{ name, count, collector }` for each pickup that was shown. */
+  pickups = [];
   #registries;
   #tabList;
 
@@ -59,8 +64,9 @@ class Entities {
 
   rules = {
     login: ({ entityId }) => { this.own = this.#add(entityId, { type: 'player' }); },
+    respawn: () => this.#respawn(),
     spawn_entity: (packet) => this.#spawn(packet),
-    entity_destroy: ({ entityIds }) => entityIds.forEach((entityId) => this.byId.delete(this.#other({ entityId }).id)),
+    entity_destroy: ({ entityIds }) => entityIds.forEach((entityId) => this.#destroy(entityId)),
     rel_entity_move: (packet) => move(this.#other(packet), packet),
     entity_look: (packet) => turn(this.#other(packet), packet),
     entity_move_look: (packet) => move(turn(this.#other(packet), packet), packet),
@@ -69,7 +75,18 @@ class Entities {
       const { yaw, pitch, onGround } = packet;
       Object.assign(this.#other(packet), { position: finitePosition(packet), yaw, pitch, onGround });
     },
-    entity_velocity: (packet) => this.#known(packet),
+    entity_velocity: (packet) => { this.#known(packet).velocity = finitePosition(packet.velocity); },
+    collect: (packet) => this.#collect(packet),
+    damage_event: (packet) => {
+      this.#known(packet).hurts.push(this.#registries.entry('damage_type', packet.sourceTypeId).name.replace('minecraft:', ''));
+    },
+    death_combat_event: ({ playerId }) => assert(playerId === this.own.id, 'the death screen of another'),
+    entity_effect: (packet) => {
+      const { effectId, amplifier, duration } = packet;
+      assert(amplifier >= 0 && amplifier <= 255 && duration >= FOREVER, `an effect of amplifier ${amplifier} for ${duration} ticks`);
+      this.#known(packet).effects[effectName(effectId)] = { amplifier, duration };
+    },
+    remove_entity_effect: (packet) => { delete this.#known(packet).effects[effectName(packet.effectId)]; },
     entity_status: (packet) => this.#known(packet).statuses.push(packet.entityStatus),
     animation: (packet) => {
       assert(ANIMATIONS.includes(packet.animation), `animation ${packet.animation}`);
@@ -88,6 +105,9 @@ class Entities {
     entity_update_attributes: (packet) => {
       for (const { key, value, modifiers } of packet.properties) {
         assert(typeof key === 'string', `attribute id ${key} is outside the registry`);
+        assert(Number.isFinite(value), `the attribute ${key} is ${value}`);
+        assert(modifiers.every(({ operation }) => MODIFIER_OPERATIONS.includes(operation)), `a bad modifier of ${key}`);
+        assert(this.#known(packet).type === 'player', 'attributes of something that does not live');
         this.#known(packet).attributes[key] = { value, modifiers };
       }
     },
@@ -101,7 +121,7 @@ class Entities {
   #add(id, fields) {
     assert(id > 0, `entity id ${id}`);
     assert(!this.byId.has(id), `entity ${id} was spawned twice`);
-    const entity = { id, metadata: {}, equipment: {}, attributes: {}, animations: [], statuses: [], ...fields };
+    const entity = { id, metadata: {}, equipment: {}, attributes: {}, effects: {}, animations: [], statuses: [], hurts: [], ...fields };
     this.byId.set(id, entity);
     return entity;
   }
@@ -116,14 +136,41 @@ class Entities {
     turn(entity, packet);
   }
 
+  /** The game makes a new player, which inherits only the id and the base values of the attributes. */
+  #respawn() {
+    const { id, attributes } = this.own;
+    this.byId.delete(id);
+    this.own = this.#add(id, { type: 'player' });
+    for (const [key, { value }] of Object.entries(attributes)) this.own.attributes[key] = { value, modifiers: [] };
+  }
+
+  #destroy(entityId) {
+    if (!this.byId.get(entityId)?.collected) this.#other({ entityId });
+    this.byId.delete(entityId);
+  }
+
+  /** The game shrinks the stack by itself, and removes the entity when nothing is left. */
+  #collect({ collectedEntityId, collectorEntityId, pickupItemCount: count }) {
+    const drop = this.#known({ entityId: collectedEntityId });
+    const stack = drop.metadata.item ?? assert.fail(`a ${drop.type} without a stack was collected`);
+    assert(this.#known({ entityId: collectorEntityId }).type === 'player', 'a collector that does not live');
+    assert(count > 0 && count <= stack.count, `${count} were collected from a stack of ${stack.count}`);
+    stack.count -= count;
+    drop.collected = stack.count === 0;
+    this.pickups.push({ name: stack.name, count, collector: collectorEntityId });
+  }
+
   #setMetadata(entity, { key, type, value }) {
     const name = data.entitiesByName[entity.type].metadataKeys[key] ?? assert.fail(`a ${entity.type} has no metadata ${key}`);
     assert(type === METADATA_TYPES[name], `the metadata ${name} is ${METADATA_TYPES[name]}, not ${type}`);
+    assert(name !== 'health' || value >= 0, `health ${value}`);
     entity.metadata[name] = type === 'item_stack' ? readStack(value, this.#registries) : value;
   }
 
   #known({ entityId }) {
-    return this.byId.get(entityId) ?? assert.fail(`unknown entity ${entityId}`);
+    const entity = this.byId.get(entityId) ?? assert.fail(`unknown entity ${entityId}`);
+    assert(!entity.collected, `entity ${entityId} is gone, as all of it was collected`);
+    return entity;
   }
 
   #other(packet) {

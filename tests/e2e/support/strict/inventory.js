@@ -1,14 +1,20 @@
-// Item stacks and the player's own inventory.
+// Item stacks and the player's own inventory and the open window.
 'use strict';
 
 const assert = require('node:assert/strict');
 const { data } = require('../game');
+const { leadingText } = require('./text');
 
 const PLAYER_WINDOW = 0;
 const PLAYER_SLOTS = 46;
+const MAIN_START = 9;
 const HOTBAR_START = 36;
 const HOTBAR_SLOTS = 9;
 const OFF_HAND_SLOT = 45;
+/** Every menu ends with the player's main slots and hotbar. */
+const CARRIED_SLOTS = 36;
+/** minecraft-data lacks the registry of menus. */
+const MENUS = { 2: { menu: 'generic_9x3', size: 27 }, 5: { menu: 'generic_9x6', size: 54 }, 12: { menu: 'crafting', size: 10 } };
 
 /** Null, or `{ name, count }` with a field for each component. Enchantments are levels by name. */
 function readStack(slot, registries) {
@@ -33,6 +39,11 @@ class Inventory {
   slots = Array(PLAYER_SLOTS).fill(null);
   cursor = null;
   selected = 0;
+  /** `{ id, menu, title, slots }`, with only the container's own slots, or null. */
+  window = null;
+  #stateIds = new Map();
+  /** The server may not know yet that the client has closed this one. The game ignores what comes for it. */
+  #closedId = null;
   #registries;
 
   constructor(registries) {
@@ -40,37 +51,83 @@ class Inventory {
   }
 
   rules = {
-    window_items: ({ windowId, items, carriedItem }) => {
-      assert(items.length === this.#window(windowId).length, `${items.length} slots for window ${windowId}`);
-      items.forEach((item, slot) => this.#set(windowId, slot, item));
-      this.cursor = readStack(carriedItem, this.#registries);
+    open_window: ({ windowId: id, inventoryType }, { bytes }) => {
+      const { menu, size } = MENUS[inventoryType] ?? assert.fail(`no rule for the menu ${inventoryType}`);
+      assert(id > PLAYER_WINDOW, `a menu in window ${id}`);
+      this.window = { id, menu, title: leadingText(bytes, 2), slots: Array(size).fill(null) };
+      this.#closedId = null;
     },
-    set_slot: ({ windowId, slot, item }) => this.#set(windowId, slot, item),
+    close_window: ({ windowId }) => {
+      assert([PLAYER_WINDOW, this.windowId, this.#closedId].includes(windowId), `window ${windowId} is not open`);
+      this.close();
+      this.#closedId = null;
+    },
+    window_items: ({ windowId, stateId, items, carriedItem }) => {
+      if (windowId === this.#closedId) return;
+      assert(items.length === this.#size(windowId), `${items.length} slots for window ${windowId}`);
+      items.forEach((item, slot) => this.put(slot, readStack(item, this.#registries), windowId));
+      if (windowId === this.windowId) this.cursor = readStack(carriedItem, this.#registries);
+      this.#stateIds.set(windowId, stateId);
+    },
+    set_slot: ({ windowId, stateId, slot, item }) => {
+      if (windowId === this.#closedId) return;
+      this.put(slot, readStack(item, this.#registries), windowId);
+      this.#stateIds.set(windowId, stateId);
+    },
     set_cursor_item: ({ contents }) => { this.cursor = readStack(contents, this.#registries); },
     held_item_slot: ({ slot }) => {
       assert(slot >= 0 && slot < HOTBAR_SLOTS, `hotbar slot ${slot}`);
       this.selected = slot;
     },
+    respawn: () => Object.assign(this, { slots: Array(PLAYER_SLOTS).fill(null), cursor: null, selected: 0, window: null }),
   };
 
   get held() {
     return this.slots[HOTBAR_START + this.selected];
   }
 
+  get windowId() {
+    return this.window?.id ?? PLAYER_WINDOW;
+  }
+
+  /** What a click in the open window must quote. */
+  get stateId() {
+    return this.#stateIds.get(this.windowId) ?? 0;
+  }
+
   count(name) {
     return this.slots.reduce((total, stack) => total + (stack?.name === name ? stack.count : 0), 0);
   }
 
-  #window(id) {
-    assert(id === PLAYER_WINDOW, `window ${id} is not open`);
-    return this.slots;
+  /** The stack in a slot of the open window. */
+  at(slot) {
+    const [slots, index] = this.#locate(this.windowId, slot);
+    return slots[index];
   }
 
-  #set(windowId, slot, item) {
-    const slots = this.#window(windowId);
-    assert(slot >= 0 && slot < slots.length, `slot ${slot} is outside window ${windowId}`);
-    slots[slot] = readStack(item, this.#registries);
+  put(slot, stack, windowId = this.windowId) {
+    const [slots, index] = this.#locate(windowId, slot);
+    slots[index] = stack;
+  }
+
+  close() {
+    this.cursor = null;
+    if (this.window) this.#closedId = this.window.id;
+    this.window = null;
+  }
+
+  #size(windowId) {
+    if (windowId === PLAYER_WINDOW) return PLAYER_SLOTS;
+    assert(windowId === this.windowId, `window ${windowId} is not open`);
+    return this.window.slots.length + CARRIED_SLOTS;
+  }
+
+  #locate(windowId, slot) {
+    assert(slot >= 0 && slot < this.#size(windowId), `slot ${slot} is outside window ${windowId}`);
+    if (windowId === PLAYER_WINDOW) return [this.slots, slot];
+    const own = this.window.slots;
+    return slot < own.length ? [own, slot] : [this.slots, slot - own.length + MAIN_START];
   }
 }
 
-module.exports = { HOTBAR_START, OFF_HAND_SLOT, Inventory, readStack };
+module.exports = { MAIN_START, HOTBAR_START, OFF_HAND_SLOT, Inventory, readStack };

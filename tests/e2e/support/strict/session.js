@@ -6,12 +6,15 @@ const { GAME_MODES } = require('../game');
 const { plainText, leadingText } = require('./text');
 
 const JOIN_ORDER = ['login', 'declare_commands', 'level_chunks_load_start', 'update_view_position', 'map_chunk', 'position'];
+const RESPAWN_ORDER = ['level_chunks_load_start', 'position'];
 
 class Session {
   profile = null;
   mode = null;
   abilities = null;
   health = null;
+  /** The message on the death screen, while it is up. */
+  deathMessage = null;
   /** The highest sequence that was acknowledged. */
   acknowledged = -1;
   teleports = [];
@@ -19,6 +22,7 @@ class Session {
   /** Why the server ended the connection, once it has said so. */
   kickReason = null;
   #joinSteps = 0;
+  #owedAfterRespawn = [];
   #registries;
 
   constructor(registries) {
@@ -37,6 +41,13 @@ class Session {
       this.#registries.checkDimension(worldState.dimension);
       this.#setMode(GAME_MODES.indexOf(worldState.gamemode));
     },
+    death_combat_event: (_, { bytes }) => { this.deathMessage = leadingText(bytes, 1); },
+    respawn: ({ worldState }) => {
+      this.#registries.checkDimension(worldState.dimension);
+      this.#setMode(GAME_MODES.indexOf(worldState.gamemode));
+      Object.assign(this, { abilities: null, health: null, deathMessage: null });
+      this.#owedAfterRespawn = [...RESPAWN_ORDER];
+    },
     game_state_change: ({ reason, gameMode }) => {
       assert(typeof reason === 'string', `game event ${reason}`);
       if (reason === 'change_game_mode') this.#setMode(gameMode);
@@ -44,7 +55,10 @@ class Session {
     abilities: ({ flags }) => {
       this.abilities = { flying: Boolean(flags & 2), mayFly: Boolean(flags & 4), instantBreak: Boolean(flags & 8) };
     },
-    update_health: ({ health }) => { this.health = health; },
+    update_health: ({ health }) => {
+      assert(health >= 0 && Number.isFinite(health), `health ${health}`);
+      this.health = health;
+    },
     update_time: ({ clockUpdates }) => clockUpdates.forEach(({ id }) => this.#registries.entry('world_clock', id)),
     position: (teleport) => {
       assert(['x', 'y', 'z', 'yaw', 'pitch'].every((field) => Number.isFinite(teleport[field])), 'a teleport that is not finite');
@@ -63,7 +77,11 @@ class Session {
     assert(this.kickReason === null, 'a packet after the disconnection');
     if (state !== 'play' || name === 'kick_disconnect') return;
     assert(this.#joinSteps > 0 || name === 'login', 'play does not begin with login');
-    const step = JOIN_ORDER.indexOf(name === 'game_state_change' ? data.reason : name);
+    const kind = name === 'game_state_change' ? data.reason : name;
+    const owed = this.#owedAfterRespawn.indexOf(kind);
+    assert(owed <= 0, `${kind} came before ${RESPAWN_ORDER[0]} after a respawn`);
+    if (owed === 0) this.#owedAfterRespawn.shift();
+    const step = JOIN_ORDER.indexOf(kind);
     assert(step <= this.#joinSteps, `${JOIN_ORDER[step]} came before ${JOIN_ORDER[this.#joinSteps]}`);
     if (step === this.#joinSteps) this.#joinSteps++;
   }

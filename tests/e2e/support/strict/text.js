@@ -51,11 +51,16 @@ function plainText(component) {
   return content + (component.extra ? plainText(component.extra) : '');
 }
 
-/** The text of a packet whose first field is a component. */
-function leadingText(packetBytes) {
+/** The NBT that follows a packet's id, `skipped` bytes and that many VarInts. */
+function nbtAfter(packetBytes, { varints = 0, skipped = 0 } = {}) {
   const reader = new Reader(packetBytes);
   reader.varint();
-  return plainText(readValue(reader, reader.u8()));
+  reader.take(skipped);
+  for (let left = varints; left > 0; left--) reader.varint();
+  return readValue(reader, reader.u8());
 }
 
-module.exports = { plainText, leadingText };
+/** The text of a packet whose first field, after that many VarInts, is a component. */
+const leadingText = (packetBytes, varints = 0) => plainText(nbtAfter(packetBytes, { varints }));
+
+module.exports = { plainText, leadingText, nbtAfter };

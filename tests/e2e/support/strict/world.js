@@ -2,10 +2,13 @@
 'use strict';
 
 const assert = require('node:assert/strict');
-const { STATE_COUNT, blockOf, chunkOf, chunkDistance } = require('../game');
+const { STATE_COUNT, data: game, blockOf, chunkOf, chunkDistance } = require('../game');
 const { Chunk } = require('./chunk');
+const { nbtAfter } = require('./text');
 
 const BLOCK_DESTROYED = 2001;
+const POSITION_BYTES = 8;
+const SOUND_UNITS_PER_BLOCK = 8;
 
 const keyOf = ({ x, z }) => `${x},${z}`;
 
@@ -19,6 +22,10 @@ class World {
   cracks = new Map();
   /** `{ location, block }` for each breaking that was shown. */
   destroyed = [];
+  /** `{ location, open }` for each movement of a lid. */
+  lids = [];
+  /** `{ name, position }` for each sound. */
+  sounds = [];
   #batch = null;
   #registries;
 
@@ -59,6 +66,23 @@ class World {
       assert(data >= 0 && data < STATE_COUNT, `block id ${data} is outside the registry`);
       this.destroyed.push({ location, block: blockOf(data).name });
     },
+    block_action: ({ location, byte2: viewers, blockId }) => {
+      const block = this.#heldBlock(location);
+      assert(block.id === blockId, `an action of block ${blockId} for a ${block.name}`);
+      this.lids.push({ location, open: viewers > 0 });
+    },
+    sound_effect: ({ sound, soundCategory, x, y, z }) => {
+      const name = sound.data?.soundName.replace('minecraft:', '') ?? game.sounds[sound.soundId]?.name;
+      assert(name in game.soundsByName && typeof soundCategory === 'string', `the sound ${name} from ${soundCategory}`);
+      this.sounds.push({ name, position: { x: x / SOUND_UNITS_PER_BLOCK, y: y / SOUND_UNITS_PER_BLOCK, z: z / SOUND_UNITS_PER_BLOCK } });
+    },
+    tile_entity_data: ({ location, action: type }, { bytes }) => {
+      this.#held(chunkOf(location)).setBlockEntity(location, type, nbtAfter(bytes, { skipped: POSITION_BYTES, varints: 1 }));
+    },
+    open_sign_entity: ({ location }) => {
+      const { name } = this.#heldBlock(location);
+      assert(name.endsWith('_sign'), `the sign editor for a ${name}`);
+    },
     position: (target) => assert(this.chunkAt(target), 'a teleport into a chunk that is not held'),
   };
 
@@ -89,6 +113,10 @@ class World {
     assert(chunkDistance(packet, this.centre) <= this.radius, `chunk ${keyOf(packet)} is outside the view around ${keyOf(this.centre)}`);
     this.chunks.set(keyOf(packet), new Chunk(packet, this.#registries.entries('worldgen/biome').length));
     this.#batch.push({ x: packet.x, z: packet.z });
+  }
+
+  #heldBlock(pos) {
+    return blockOf(this.#held(chunkOf(pos)).stateAt(pos));
   }
 
   #held(pos) {
