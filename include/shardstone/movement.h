@@ -25,7 +25,8 @@ struct motion {
     double carried_speed, rise; /* The most that the client can have, in blocks a tick. */
     double run_slack, rise_slack;
     double last_drop;
-    bool grazing; /* It has ducked under a block, or moved into one by less than the tolerance. */
+    uint8_t repeats; /* Of the same position, in a row. */
+    bool grazing;    /* It has ducked under a block, or moved into one by less than the tolerance. */
     /* A client hears late that it has lost a boon, so the best level lingers for a number of moves. */
     uint16_t boons[BOON_COUNT], latest_boons[BOON_COUNT];
     uint8_t linger_moves[BOON_COUNT];

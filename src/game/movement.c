@@ -5,9 +5,13 @@
 #include "passage.h"
 
 /* Each move earns its envelope and a margin. What it leaves unused is kept as slack, up to a limit. */
-static const double run_margin_factor = 1.1, run_margin = 0.03, run_slack_max = 2;
+static const double run_margin_factor = 1.1, run_margin = 0.03, run_slack_max = 2,
+                    run_slack_after_refusal = 0.3;
 static const double rise_margin = 0.02, rise_slack_max = 0.25, rounding = 1e-4;
 static const double gravity = 0.08;
+
+/* A client repeats its position outside its ticks too, as when it answers a teleport. */
+enum { FREE_REPEATS = 2 };
 
 /* One move on its way through the checks. Only an accepted one changes the motion. */
 struct trial {
@@ -95,10 +99,13 @@ static enum move_verdict judge(struct trial *trial, const struct motion *motion,
     return finds_passage(trial, motion, avatar) ? MOVE_OK : MOVE_THROUGH_BLOCK;
 }
 
-/* Being sent back stops the client. It earns no slack, or refusals would be a way to travel. */
+/* Being sent back stops the client. It gets slack for one sprinting jump and no height, so refusals are no
+ * way to travel. */
 static void stop(struct motion *motion, const struct avatar *avatar)
 {
+    motion->repeats = 0;
     motion->carried_speed = 0;
+    motion->run_slack = MAX(motion->run_slack, run_slack_after_refusal);
     motion->rise = avatar->on_ground ? envelope_jump(motion) : -rise_margin;
     motion->rise_slack = rounding;
     motion->last_drop = 0;
@@ -148,6 +155,13 @@ struct move_outcome movement_take(struct motion *motion, struct avatar *avatar,
         .world = world, .move = move, .from = avatar->position, .climb = move->to.y - avatar->position.y
     };
     envelope_note_boons(motion, avatar);
+    bool repeats = vec3_distance_squared(trial.from, move->to) < rounding * rounding;
+    if (repeats && !move->on_ground && motion->repeats < FREE_REPEATS) {
+        motion->repeats++;
+        avatar->on_ground = false;
+        return (struct move_outcome){ .verdict = MOVE_OK };
+    }
+    if (!repeats) motion->repeats = 0;
     enum move_verdict verdict = judge(&trial, motion, avatar);
     if (verdict != MOVE_OK && !move->trusted) {
         stop(motion, avatar);
@@ -166,6 +180,7 @@ void motion_reset(struct motion *motion, struct avatar *avatar, const struct blo
     motion->run_slack = run_slack_max;
     motion->rise_slack = rise_slack_max;
     motion->grazing = false;
+    motion->repeats = 0;
     avatar->fall_distance = 0;
     avatar_update_pose(avatar, world);
 }

@@ -278,6 +278,9 @@ Test(honest_moves, going_on_after_being_set_back)
         struct move leap = { .to = { 100, 1, 0 } };
         cr_assert_eq(movement_take(&pair.motion, &pair.avatar, &pair.arena->source, &leap).verdict,
                      MOVE_TOO_FAST);
+        struct move answer = { .to = pair.avatar.position };
+        cr_assert_eq(movement_take(&pair.motion, &pair.avatar, &pair.arena->source, &answer).verdict,
+                     MOVE_OK);
         pair.client.velocity = (struct vec3){ 0 };
         run(&pair, sprint_jump, 50);
         mem_free(pair.arena);
