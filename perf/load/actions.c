@@ -2,7 +2,7 @@
 
 enum { INPUT_FORWARD = 1, MAIN_HAND = 0 };
 
-static const double WALK_BLOCKS_PER_SECOND = 4.317, PLAYER_HALF_WIDTH = 0.3;
+static const double STRIDE = 4.317 / CLIENT_TICKS_PER_SECOND, PLAYER_HALF_WIDTH = 0.3;
 
 static size_t chunk_bit(struct chunk_pos chunk)
 {
@@ -30,9 +30,9 @@ void bot_face(struct bot *bot, float yaw)
 
 struct vec3 bot_next_step(const struct bot *bot)
 {
-    double radians = bot->yaw * M_PI / 180, stride = WALK_BLOCKS_PER_SECOND / CLIENT_TICKS_PER_SECOND;
+    double radians = bot->yaw * M_PI / 180;
     struct vec3 from = bot->position;
-    return (struct vec3){ from.x - sin(radians) * stride, from.y, from.z + cos(radians) * stride };
+    return (struct vec3){ from.x - sin(radians) * STRIDE, from.y, from.z + cos(radians) * STRIDE };
 }
 
 static bool has_chunks_under(const struct bot *bot, struct vec3 feet)
@@ -45,18 +45,39 @@ static bool has_chunks_under(const struct bot *bot, struct vec3 feet)
     return true;
 }
 
-void bot_walk(struct bot *bot)
+static void step_to(struct bot *bot, struct vec3 next)
 {
     if (!bot->holding_forward) {
         buffer_u8(bot_begin_packet(bot, SB_PLAY_PLAYER_INPUT), INPUT_FORWARD);
         bot_end_packet(bot);
         bot->holding_forward = true;
     }
-    struct vec3 next = bot_next_step(bot);
     if (has_chunks_under(bot, next))
         bot->position = next;
     else
         bot->swarm->tally.ticks_without_chunk++;
+}
+
+void bot_walk(struct bot *bot)
+{
+    step_to(bot, bot_next_step(bot));
+}
+
+bool bot_walk_towards(struct bot *bot, struct vec3 goal)
+{
+    struct vec3 from = bot->position;
+    double share = STRIDE / fmax(hypot(goal.x - from.x, goal.z - from.z), STRIDE);
+    step_to(bot,
+            (struct vec3){ from.x + (goal.x - from.x) * share, from.y, from.z + (goal.z - from.z) * share });
+    return share == 1 && has_chunks_under(bot, goal);
+}
+
+void bot_look(struct bot *bot, struct vec3 eye, struct vec3 target)
+{
+    double x = target.x - eye.x, z = target.z - eye.z;
+    bot->yaw = (float)(atan2(-x, z) * 180 / M_PI);
+    bot->pitch = (float)(atan2(eye.y - target.y, hypot(x, z)) * 180 / M_PI);
+    bot->turned = true;
 }
 
 void bot_send_move(struct bot *bot, bool on_ground)
@@ -67,7 +88,7 @@ void bot_send_move(struct bot *bot, bool on_ground)
     buffer_f64(out, bot->position.z);
     if (bot->turned) {
         buffer_f32(out, bot->yaw);
-        buffer_f32(out, 0); /* Pitch. */
+        buffer_f32(out, bot->pitch);
     }
     buffer_u8(out, on_ground);
     bot_end_packet(bot);

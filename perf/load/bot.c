@@ -111,6 +111,7 @@ static void finish_loading(struct bot *bot)
 static void play(struct bot *bot)
 {
     bot->swarm->settings.scenario->act(bot);
+    if (bot->phase != BOT_PLAYING) return;
     bot_send_move(bot, true);
     bot_send_empty(bot, SB_PLAY_TICK_END);
     bot->ticks++;

@@ -27,7 +27,7 @@ struct bot {
     int64_t connected_ns, heard_ns;
 
     struct vec3 position;
-    float yaw;
+    float yaw, pitch;
     bool placed, turned, holding_forward;
     uint32_t entity_id, view_distance, ticks;
     struct random random;
@@ -64,6 +64,9 @@ void bot_face(struct bot *bot, float yaw);
 struct vec3 bot_next_step(const struct bot *bot);
 /* Takes that step, unless it would touch a chunk that has not come. */
 void bot_walk(struct bot *bot);
+/* Steps towards `goal` whichever way it looks, under the same condition. True when it is there. */
+bool bot_walk_towards(struct bot *bot, struct vec3 goal);
+void bot_look(struct bot *bot, struct vec3 eye, struct vec3 target);
 void bot_swing(struct bot *bot);
 /* Sends the action with a new sequence number, and times its acknowledgement. */
 void bot_dig(struct bot *bot, enum bot_dig action, struct block_pos block);

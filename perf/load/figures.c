@@ -80,6 +80,21 @@ static json_t *observer_figures(const struct tally *tally)
     return seen;
 }
 
+static json_t *mine_figures(const struct mine *mine, const struct tally *tally, double seconds)
+{
+    if (!mine) return json_null();
+    json_t *figures = json_object();
+    put(figures, "blocks_per_second", ratio((double)tally->blocks_broken, seconds));
+    put_count(figures, "ticks_without_stone", tally->ticks_without_stone);
+    put_count(figures, "digs", mine->digs);
+    put_count(figures, "broken", mine->broken);
+    put_count(figures, "refused", mine->digs - MIN(mine->broken, mine->digs));
+    put_count(figures, "cobblestone", mine->cobblestone);
+    put(figures, "effects_per_viewer_second", ratio((double)tally->effects, tally->player_seconds));
+    put_count(figures, "most_effects_in_tick", tally->most_effects_in_tick);
+    return figures;
+}
+
 static json_t *server_figures(const struct window *window, double seconds)
 {
     const struct tally *tally = &window->tally;
@@ -118,6 +133,7 @@ json_t *report_figures(const struct swarm *swarm)
     put(figures, "complete", json_boolean(swarm->complete));
     put(figures, "bots", bot_figures(swarm));
     put(figures, "actions", action_figures(window));
+    put(figures, "mine", mine_figures(swarm->mine, tally, seconds));
     put(figures, "observers", observer_figures(tally));
     put(figures, "bytes_per_player_second",
         json_pack("{so so}", "received", ratio((double)tally->bytes_received, tally->player_seconds), "sent",

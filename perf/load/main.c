@@ -12,9 +12,9 @@ static const struct cli_option options[] = {
     { "host", "HOST", CLI_TEXT, FIELD(host), "127.0.0.1", 0, 0, "The server's name or address." },
     { "port", "N", CLI_NUMBER, FIELD(port), "25565", 1, 65535, "Its Java Edition port." },
     { "players", "N", CLI_NUMBER, FIELD(players), "100", 1, 50000, "Bots, named Bot0, Bot1 and so on." },
-    { "scenario", "NAME", CLI_TEXT, FIELD(scenario_name), "spread", 0, 0, "spread or crowd." },
+    { "scenario", "NAME", CLI_TEXT, FIELD(scenario_name), "spread", 0, 0, "spread, crowd or mine." },
     { "area", "BLOCKS", CLI_NUMBER, FIELD(area), NULL, 2, 1000000,
-      "Side of the square around 0,0 that they walk in. Default: 1000 for spread, 64 for crowd." },
+      "Side of the square around 0,0 that they walk in. Default: 1000 for spread, otherwise 64." },
     { "duration", "SECONDS", CLI_NUMBER, FIELD(duration_seconds), "20", 1, 86400, "Time measured." },
     { "warmup", "SECONDS", CLI_NUMBER, FIELD(warmup_seconds), "5", 0, 3600,
       "Time from the last join until measuring." },
@@ -64,6 +64,10 @@ static int complete_settings(struct swarm_settings *settings)
     settings->scenario = scenario_find(settings->scenario_name);
     if (!settings->scenario) return refuse_scenario(settings->scenario_name);
     if (!settings->area) settings->area = settings->scenario->area;
+    if (settings->scenario->has_mine && (settings->area < PIT_SIDE_MIN || settings->area > PIT_SIDE_MAX))
+        return cli_refuse(&cli, "--area of a mine must be from %d to %d", PIT_SIDE_MIN, PIT_SIDE_MAX);
+    if (settings->scenario->has_mine && settings->players < 2)
+        return cli_refuse(&cli, "--players of a mine must be at least 2, since the foreman does not dig");
     if (settings->server_pid && process_cpu_ns((pid_t)settings->server_pid) < 0)
         return cli_refuse(&cli, "--server-pid %d is not a running process", (int)settings->server_pid);
     if (!process_allow_sockets(settings->players))

@@ -14,7 +14,7 @@ struct reply {
     enum java_state state;
     int packet;
     void (*handle)(struct bot *bot, struct reader *in);
-    bool head_suffices, observers_only;
+    bool head_suffices, observers_only, mine_only, foreman_only;
 };
 
 void replies_start_login(struct bot *bot)
@@ -283,6 +283,12 @@ static const struct reply table[] = {
     { PLAY(SYNC_ENTITY_POSITION), observer_on_position, .observers_only = true },
     { PLAY(ENTITY_TELEPORT), observer_on_teleport, .observers_only = true },
     { PLAY(ENTITY_DESTROY), observer_on_destroy, .observers_only = true },
+    { PLAY(ENTITY_STATUS), mine_on_entity_status, .mine_only = true, .foreman_only = true },
+    { PLAY(BLOCK_CHANGE), mine_on_block, .mine_only = true, .foreman_only = true },
+    { PLAY(MULTI_BLOCK_CHANGE), mine_on_blocks, .mine_only = true, .foreman_only = true },
+    { PLAY(SET_SLOT), mine_on_slot, .mine_only = true },
+    { PLAY(BLOCK_BREAK_ANIMATION), mine_on_crack, .mine_only = true },
+    { PLAY(WORLD_EVENT), mine_on_world_event, .mine_only = true },
 };
 
 void replies_index(struct replies *replies, const struct java_version *version)
@@ -294,12 +300,18 @@ void replies_index(struct replies *replies, const struct java_version *version)
     }
 }
 
+static bool concerns(const struct reply *reply, const struct bot *bot)
+{
+    return (!reply->observers_only || bot->observer) && (!reply->mine_only || bot->swarm->mine) &&
+           (!reply->foreman_only || bot->index == FOREMAN_INDEX);
+}
+
 void replies_handle(struct bot *bot, struct frame *frame)
 {
     struct swarm *swarm = bot->swarm;
     const struct reply *reply =
         frame->id < REPLY_WIRE_IDS ? swarm->replies.by_wire_id[bot->state][frame->id] : NULL;
-    if (!reply || (reply->observers_only && !bot->observer)) return;
+    if (!reply || !concerns(reply, bot)) return;
     bool readable = reply->head_suffices || frames_inflate(swarm->frames, frame);
     if (readable) reply->handle(bot, &frame->fields);
     if (!readable || frame->fields.failed)

@@ -60,6 +60,25 @@ static void print_actions(FILE *out, const json_t *actions)
     print_delays(out, "  to acknowledgement", actions, "delay_ms");
 }
 
+static void print_mine(FILE *out, const json_t *mine)
+{
+    if (json_is_null(mine)) return;
+    print_label(out, "Mining");
+    print_figure(out, mine, "blocks_per_second", 0, " blocks a second, ");
+    print_figure(out, mine, "ticks_without_stone", 0, " ticks without stone in reach\n");
+    print_label(out, "  whole run");
+    fprintf(out, "%.0f digs, %.0f refused, %.0f blocks broken, %.0f cobblestone gained\n",
+            results_get(mine, "digs"), results_get(mine, "refused"), results_get(mine, "broken"),
+            results_get(mine, "cobblestone"));
+    print_label(out, "  effects per viewer");
+    print_figure(out, mine, "effects_per_viewer_second", 1, " a second, at most ");
+    print_figure(out, mine, "most_effects_in_tick", 0, " in one tick\n");
+    if (results_get(mine, "broken") != results_get(mine, "cobblestone"))
+        fprintf(
+            out,
+            "WARNING: blocks broken and cobblestone gained differ. Do drops go straight to the inventory?\n");
+}
+
 static void print_observers(FILE *out, const json_t *seen)
 {
     print_label(out, "Moves");
@@ -110,6 +129,7 @@ void report_print(FILE *out, const json_t *figures)
             json_is_true(json_object_get(figures, "complete")) ? "" : " (cut short)");
     print_bots(out, json_object_get(figures, "bots"));
     print_actions(out, json_object_get(figures, "actions"));
+    print_mine(out, json_object_get(figures, "mine"));
     print_observers(out, json_object_get(figures, "observers"));
     print_costs(out, figures);
 }
@@ -117,6 +137,7 @@ void report_print(FILE *out, const json_t *figures)
 void report_progress(struct swarm *swarm)
 {
     static const char *const stages[] = { [STAGE_JOINING] = "joining",
+                                          [STAGE_PREPARING] = "preparing",
                                           [STAGE_WARMING_UP] = "warming up",
                                           [STAGE_MEASURING] = "measuring",
                                           [STAGE_FINISHING] = "finishing" };

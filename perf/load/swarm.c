@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-enum { ACKNOWLEDGEMENT_GRACE_SECONDS = 2 };
+enum { GRACE_SECONDS = 5 };
 
 static void on_tick(void *context, uint32_t client, int64_t late_ns)
 {
@@ -37,6 +37,8 @@ struct swarm *swarm_create(const struct swarm_settings *settings)
     pacer_open(&swarm->pacer);
 
     swarm->bots = mem_zeroed(count, sizeof *swarm->bots);
+    if (settings->scenario && settings->scenario->has_mine)
+        swarm->mine = mine_create(count, (int32_t)settings->area);
     uint32_t observers_wanted = (uint32_t)settings->observers;
     for (uint32_t i = 0; i < count; i++) {
         struct bot *bot = &swarm->bots[i];
@@ -55,6 +57,7 @@ void swarm_destroy(struct swarm *swarm)
 {
     for (int64_t i = 0; i < swarm->settings.players; i++) bot_free(&swarm->bots[i]);
     mem_free(swarm->bots);
+    if (swarm->mine) mine_destroy(swarm->mine);
     map_free(&swarm->bots_by_entity);
     buffer_free(&swarm->packet);
     buffer_free(&swarm->received);
@@ -118,9 +121,20 @@ static void join(struct swarm *swarm)
     }
 }
 
+static bool has_players(const struct swarm *swarm)
+{
+    return swarm->mine ? swarm->bots[FOREMAN_INDEX].phase == BOT_PLAYING : swarm_playing(swarm) > 0;
+}
+
 static bool can_go_on(const struct swarm *swarm)
 {
-    return swarm_playing(swarm) > 0 && !process_interrupted();
+    return has_players(swarm) && !process_interrupted();
+}
+
+static void prepare(struct swarm *swarm)
+{
+    swarm->stage = STAGE_PREPARING;
+    while (swarm->mine && swarm->mine->step != STEP_DIGGING && can_go_on(swarm)) turn(swarm);
 }
 
 /* False when it was cut short. */
@@ -132,12 +146,18 @@ static bool play_for(struct swarm *swarm, enum swarm_stage stage, int64_t second
     return can_go_on(swarm);
 }
 
-static void await_acknowledgements(struct swarm *swarm)
+/* A pit is left full, so that the next run's bots start on level ground. */
+static bool is_finished(const struct swarm *swarm)
 {
-    const struct window *window = &swarm->window;
+    if (swarm->mine && (!mine_is_settled(swarm->mine) || swarm->mine->pit.holes > 0)) return false;
+    return swarm->window.acknowledgement.count >= swarm->window.actions;
+}
+
+static void finish(struct swarm *swarm)
+{
     swarm->stage = STAGE_FINISHING;
-    while (swarm_playing(swarm) > 0 && window->acknowledgement.count < window->actions &&
-           swarm->now_ns < window->end_ns + ACKNOWLEDGEMENT_GRACE_SECONDS * NS_PER_SECOND)
+    while (has_players(swarm) && !is_finished(swarm) &&
+           swarm->now_ns < swarm->window.end_ns + GRACE_SECONDS * NS_PER_SECOND)
         turn(swarm);
 }
 
@@ -146,11 +166,12 @@ void swarm_run(struct swarm *swarm)
     swarm->start_ns = swarm->last_join_ns = swarm->progress_ns = clock_now_ns();
     open_window(swarm); /* So that a run which ends before measuring reports what it did see. */
     join(swarm);
+    prepare(swarm);
     if (play_for(swarm, STAGE_WARMING_UP, swarm->settings.warmup_seconds)) {
         open_window(swarm);
         swarm->complete = play_for(swarm, STAGE_MEASURING, swarm->settings.duration_seconds);
     }
     close_window(swarm);
-    await_acknowledgements(swarm);
+    finish(swarm);
     report_end_progress();
 }

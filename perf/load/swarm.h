@@ -5,6 +5,7 @@
 #include "../common/pacer.h"
 #include "bot.h"
 #include "frames.h"
+#include "mine.h"
 #include "replies.h"
 #include "scenario.h"
 #include "shardstone/map.h"
@@ -33,6 +34,8 @@ struct tally {
     uint64_t positions, drifted, rankings, visible, nearest_checked, nearest_missing;
     uint64_t updates[NEARNESS_COUNT];
     double watched_seconds[NEARNESS_COUNT];
+    uint64_t blocks_broken, ticks_without_stone, effects;
+    uint32_t most_effects_in_tick;
 };
 
 struct window {
@@ -52,7 +55,7 @@ struct loss_reason {
     uint32_t count;
 };
 
-enum swarm_stage { STAGE_JOINING, STAGE_WARMING_UP, STAGE_MEASURING, STAGE_FINISHING };
+enum swarm_stage { STAGE_JOINING, STAGE_PREPARING, STAGE_WARMING_UP, STAGE_MEASURING, STAGE_FINISHING };
 
 struct swarm {
     struct swarm_settings settings;
@@ -63,6 +66,7 @@ struct swarm {
     struct buffer packet, received;
 
     struct bot *bots;
+    struct mine *mine; /* NULL in the other scenarios. */
     struct map bots_by_entity;
     uint32_t started, joined, failed, dropped;
     struct loss_reason reasons[SWARM_REASONS_MAX];
@@ -78,7 +82,7 @@ struct swarm {
 
 struct swarm *swarm_create(const struct swarm_settings *settings);
 void swarm_destroy(struct swarm *swarm);
-/* Joins, warms up and measures. Ends early on an interrupt, or when no bot is left. */
+/* Joins, warms up and measures. Ends early on an interrupt, or when no bot or no foreman is left. */
 void swarm_run(struct swarm *swarm);
 void swarm_note_loss(struct swarm *swarm, const char *reason);
 
