@@ -3,10 +3,10 @@
 set -euo pipefail
 
 build=${1:?usage: perf/run.sh BUILD_FOLDER}
-: "${PLAYERS:=1000}" "${SECONDS_EACH:=10}" "${WARMUP:=5}" "${ROUNDS:=3}" "${SCENARIOS:=crowd spread}"
+: "${PLAYERS:=1000}" "${SECONDS_EACH:=10}" "${WARMUP:=5}" "${ROUNDS:=3}" "${SCENARIOS:=crowd spread mine}"
 read -ra server_args <<<"${SERVER_ARGS:-}"
 read -ra scenarios <<<"$SCENARIOS"
-declare -A areas=([crowd]=${CROWD_AREA:-64} [spread]=${SPREAD_AREA:-1000})
+declare -A areas=([crowd]=${CROWD_AREA:-64} [spread]=${SPREAD_AREA:-1000} [mine]=${MINE_AREA:-64})
 view_distance=6
 results=$build/perf
 server_pid=""
@@ -43,11 +43,12 @@ free_port() {
 }
 
 start_server() {
-    local port=$1 area=$2 log=$3
+    local port=$1 scenario=$2 log=$3 area=${areas[$2]} console="" drops=ground
+    if [[ $scenario == mine ]]; then console="op Bot0" drops=inventory; fi
     : >"$log"
     taskset -c "$SERVER_CPU" "$build/shardstone" --bind 127.0.0.1 --port "$port" --auth offline \
         --generator flat --view-distance "$view_distance" --spawn-radius $((area / 2)) --workers 1 \
-        --net-threads 1 --bedrock-port off "${server_args[@]}" </dev/null >>"$log" 2>&1 &
+        --net-threads 1 --bedrock-port off --drops "$drops" "${server_args[@]}" <<<"$console" >>"$log" 2>&1 &
     server_pid=$!
     for _ in {1..200}; do
         grep -qw ready "$log" && return
@@ -77,7 +78,7 @@ run_floor() {
 run_scenario() {
     local scenario=$1 round=$2 out=$results/$1-$2 port
     port=$(free_port)
-    start_server "$port" "${areas[$scenario]}" "$out.log"
+    start_server "$port" "$scenario" "$out.log"
     if ! taskset -c "$BOTS_CPU" "$build/shardstone-load" --host 127.0.0.1 --port "$port" --players "$PLAYERS" \
         --scenario "$scenario" --area "${areas[$scenario]}" --view-distance "$view_distance" --seed "$round" \
         --warmup "$WARMUP" --duration "$SECONDS_EACH" --server-pid "$server_pid" --json "$out.json" >"$out.txt"; then

@@ -10,14 +10,26 @@ def cpu: .server.cpu_us_per_player_tick;
 
 def row($name; $value): {$name, $value, target: ""};
 def row($name; $value; $target; met): {$name, $value, $target, met: ($value != null and ($value | met))};
+def only_if($applies): if $applies then . else del(.met) end;
 
 def rows:
+  (.[0].mine != null) as $mining | (.[0].players * 10) as $blocks |
   # The world's age is timed on arrival, so an exact 20 reads a little to either side.
   row("Ticks a second"; median(.server.ticks_per_second); "20"; . >= 19.9),
-  row("Acknowledgement p99, ms"; median(.actions.delay_ms.p99); "under 100"; . < 100),
-  row("CPU, times the floor's"; median((.floor | cpu) as $floor | cpu | over($floor)); "at most 2.5"; . <= 2.5),
+  (row("Acknowledgement p99, ms"; median(.actions.delay_ms.p99); "under 100"; . < 100)
+   | only_if($mining | not)),
+  (row("CPU, times the floor's"; median((.floor | cpu) as $floor | cpu | over($floor)); "at most 2.5"; . <= 2.5)
+   | only_if($mining | not)),
+  (row("Blocks broken a second"; median(.mine.blocks_per_second); "\($blocks)+"; . >= $blocks)
+   | only_if($mining)),
   row("Bots lost, all rounds"; total(.bots | .failed + .disconnected); "0"; . == 0),
   row("Never acknowledged, all rounds"; total(.actions.unacknowledged); "0"; . == 0),
+  (row("Broken but not gained, all rounds"; total(.mine | values | .broken - .cobblestone | fabs); "0"; . == 0)
+   | only_if($mining)),
+  row("Refused digs, all rounds"; total(.mine.refused)),
+  row("Ticks without stone, all rounds"; total(.mine.ticks_without_stone)),
+  row("Effects per viewer a second"; median(.mine.effects_per_viewer_second)),
+  row("Most effects in one tick"; map(.mine.most_effects_in_tick) | max),
   row("CPU per player per tick, us"; median(cpu)),
   row("The floor's, us"; median(.floor | cpu)),
   row("Server's share of its core, %"; median(.server.cpu_share | over(0.01))),
@@ -45,7 +57,7 @@ group_by(.scenario) as $scenarios
 | ($scenarios | map([rows]) | transpose) as $table
 | "\n\(.[0].players) players; medians of \($scenarios[0] | length) round(s) of \(.[0].seconds | round) s\n",
   line(""; "Target"; $scenarios[] | [.[0].scenario, ""]),
-  ($table[] | line(.[0].name; .[0].target; .[] | [(.value | shown), verdict])),
+  ($table[] | select(any(.value != null or has("met"))) | line(.[0].name; .[0].target; .[] | [(.value | shown), verdict])),
   "",
   (.[] | select(.generator.bottleneck)
    | "WARNING: the load generator could not keep up in round \(.seed) of \(.scenario)."),

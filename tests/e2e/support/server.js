@@ -160,4 +160,4 @@ async function runToExit(flags, options) {
   return { code: await server.exited(), log: server.log };
 }
 
-module.exports = { helper, startServer, sharedServer, runToExit };
+module.exports = { BUILD, helper, startServer, sharedServer, runToExit };
