@@ -118,6 +118,7 @@ void screen_click(struct turn *turn, const struct click_input *input)
         view->id == input->window && view->revision == input->revision && view_matches(view, &screen);
     window_click(&screen, input->click, &thrown);
     player->inventory_disputed |= !in_step || !believe_claims(view, &screen, input);
+    view->owes_result |= window_slot_crafts(screen.window->kind, input->click.slot);
     screen_throw(turn, &thrown);
 }
 

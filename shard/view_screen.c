@@ -19,16 +19,22 @@ static void show_whole(const struct viewing *viewing, const struct screen *scree
          .window = { view->id, next_revision(view), count, view->slots, view->cursor });
 }
 
-static void show_changes(const struct viewing *viewing, const struct screen *screen)
+static void show_slot(const struct viewing *viewing, const struct screen *screen, uint32_t index, bool anyway)
 {
     struct screen_view *view = &viewing->view->screen;
-    uint64_t disputed = viewing->player->disputed_slots;
-    for (uint32_t i = 0; i < window_slot_count(screen->window->kind); i++, disputed >>= 1) {
-        struct item_stack stack = *window_slot(screen, i);
-        if (!(disputed & 1) && item_equal(stack, view->slots[i])) continue;
-        view->slots[i] = stack;
-        show(viewing, .kind = EVENT_SLOT, .slot = { view->id, next_revision(view), i, stack });
-    }
+    struct item_stack stack = *window_slot(screen, index);
+    anyway |= index < INVENTORY_SLOTS && bits_test(&viewing->player->disputed_slots, index);
+    if (!anyway && item_equal(stack, view->slots[index])) return;
+    view->slots[index] = stack;
+    show(viewing, .kind = EVENT_SLOT, .slot = { view->id, next_revision(view), index, stack });
+}
+
+/* A crafting result comes last, so that a client which waits for it has seen the rest. */
+static void show_changes(const struct viewing *viewing, const struct screen *screen)
+{
+    for (uint32_t i = SLOT_CRAFTED + 1; i < window_slot_count(screen->window->kind); i++)
+        show_slot(viewing, screen, i, false);
+    show_slot(viewing, screen, SLOT_CRAFTED, viewing->view->screen.owes_result);
 }
 
 void view_screen(const struct viewing *viewing)
@@ -53,6 +59,6 @@ void view_screen(const struct viewing *viewing)
         show_whole(viewing, &screen);
     else
         show_changes(viewing, &screen);
-    player->inventory_changed = player->inventory_disputed = false;
+    player->inventory_changed = player->inventory_disputed = view->owes_result = false;
     player->disputed_slots = 0;
 }

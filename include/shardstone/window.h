@@ -55,6 +55,8 @@ struct thrown {
 
 unsigned window_slot_count(enum window_kind kind);
 struct item_stack *window_slot(const struct screen *screen, unsigned index);
+/* Whether the slot is a crafting result or in its grid. */
+bool window_slot_crafts(enum window_kind kind, int index);
 /* Does what the game does for the click. One that makes no sense, whatever its numbers, changes nothing. */
 void window_click(const struct screen *screen, struct click click, struct thrown *thrown);
 /* Sets the crafting result from the grid, after something other than a click has changed the grid. */

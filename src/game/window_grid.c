@@ -8,6 +8,12 @@ static unsigned grid_side(enum window_kind kind)
     return kind == WINDOW_INVENTORY ? 2 : kind == WINDOW_CRAFTING ? 3 : 0;
 }
 
+bool window_slot_crafts(enum window_kind kind, int index)
+{
+    int side = (int)grid_side(kind);
+    return side && index >= SLOT_CRAFTED && index < SLOT_GRID + side * side;
+}
+
 void window_refresh_result(const struct screen *screen)
 {
     unsigned side = grid_side(screen->window->kind);
