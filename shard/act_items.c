@@ -45,19 +45,25 @@ bool act_drop_held(struct turn *turn, struct input *input)
 bool act_creative_slot(struct turn *turn, struct input *input)
 {
     struct player *player = turn->player;
+    const struct item_draft *draft = input->payload;
     struct item_stack stack;
     bool made = player_acts(player) && player->avatar.mode == MODE_CREATIVE &&
-                realm_make_item(turn->realm, input->payload, &stack);
+                realm_make_item(turn->realm, draft, &stack);
     if (input->slot < 0) {
         if (made && stack.count && !drops_crowded(turn)) drops_throw(turn, stack);
         return true;
     }
-    if (made && input->slot != SLOT_CRAFTED) {
+    bool stored = made && input->slot != SLOT_CRAFTED;
+    if (stored) {
         player->avatar.inventory.slots[input->slot] = stack;
         window_refresh_result(&(struct screen){ .window = &(struct window){ 0 }, .avatar = &player->avatar });
         player->inventory_changed = true;
     }
-    player_dispute_slot(player, (unsigned)input->slot);
+    /* The game does not answer when it takes the item as it came, and bots take an answer for a refusal. */
+    if (stored && draft->bare && stack.count == draft->count && player->view.screen.id == 0)
+        player->view.screen.slots[input->slot] = stack;
+    else
+        player_dispute_slot(player, (unsigned)input->slot);
     return true;
 }
 

@@ -47,6 +47,7 @@ struct item_draft {
     item_id item;
     uint16_t damage;
     uint16_t count;
+    bool bare; /* A client sent it without components, so none can have been left out. */
     struct item_details details;
     char extras[ITEM_EXTRAS_BYTES_MAX]; /* Through item_draft_set and item_draft_extra. */
 };

@@ -136,9 +136,11 @@ void java_read_creative_stack(struct reader *in, const struct java_version *vers
 {
     memset(draft, 0, sizeof *draft);
     draft->count = (uint16_t)reader_count(in, STACK_COUNT_MAX);
+    draft->bare = draft->count == 0;
     if (draft->count == 0) return;
     draft->item = (item_id)reader_count(in, ITEM_COUNT - 1);
     uint32_t added = reader_count(in, COMPONENTS_MAX), removed = reader_count(in, COMPONENTS_MAX);
+    draft->bare = !added && !removed;
     while (added--) read_component(in, version, draft);
     while (removed--) reader_varint(in);
     if (draft->item == ITEM_AIR) memset(draft, 0, sizeof *draft);
