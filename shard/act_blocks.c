@@ -7,10 +7,11 @@ void act_acknowledge(struct player *player, const struct block_input *block)
     player->owes_acknowledgement = true;
 }
 
-static void request(struct turn *turn, enum mail_kind kind, const struct plan *plan, unsigned slot)
+static void request(struct turn *turn, enum mail_kind kind, const struct plan *plan, unsigned slot,
+                    struct block_pos clicked)
 {
     uint32_t sequence = turn_post(turn, plan_mail(kind, plan));
-    VEC_PUSH(&turn->player->requests, (struct request){ kind, sequence, *plan, (uint8_t)slot });
+    VEC_PUSH(&turn->player->requests, (struct request){ kind, sequence, *plan, (uint8_t)slot, clicked });
 }
 
 bool act_reaches(const struct turn *turn, struct block_pos pos, block_state *state)
@@ -69,7 +70,7 @@ static bool dig(struct turn *turn, const struct input *input, __typeof__(dig_sta
     if (outcome == DIG_WAITS) return false;
     if (outcome == DIG_BREAKS) {
         struct plan plan = plan_break(&turn->world, pos);
-        request(turn, MAIL_BREAK, &plan, tool);
+        request(turn, MAIL_BREAK, &plan, tool, pos);
     }
     /* Where the block is gone already, the client's prediction is right. */
     if (outcome == DIG_REFUSED && !state_is(block_at(&turn->world, pos), STATE_IS_AIR))
@@ -147,7 +148,7 @@ static bool place(struct turn *turn, const struct block_input *block, const stru
                                      .travelled = player->travelled,
                                      .snappable = state_is(plan.edits[0].after, STATE_FULL_CUBE) };
     enum cadence_answer answer = cadence_place(&player->cadence, &player->avatar, &action);
-    if (answer == CADENCE_GO) request(turn, MAIL_PLACE, &plan, slot);
+    if (answer == CADENCE_GO) request(turn, MAIL_PLACE, &plan, slot, block->pos);
     /* A second click on a slab or on snow adds to it, so only a held button's repeat is passed over. */
     return answer == CADENCE_GO || (answer == CADENCE_REPEAT && block->held);
 }
@@ -164,7 +165,7 @@ static bool use_block(struct turn *turn, struct input *input, unsigned slot)
     case USE_CONTAINER: return act_as_errand(turn, input);
     case USE_TOGGLE:
         if (player->requests.count) return false;
-        request(turn, MAIL_TOGGLE, &outcome.plan, slot);
+        request(turn, MAIL_TOGGLE, &outcome.plan, slot, block->pos);
         break;
     case USE_SIGN: player_invite_to_write(player, block->pos, outcome.side); break;
     case USE_CONSUMED: refuse_use(player, block); break;

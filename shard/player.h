@@ -24,6 +24,7 @@ struct request {
     uint32_t sequence;
     struct plan plan;
     uint8_t slot; /* The tool, or the stack that one item is reserved from. */
+    struct block_pos clicked;
 };
 
 /* How fast inputs may be taken; see act.c. */

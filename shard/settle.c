@@ -61,6 +61,8 @@ static void settle_requests(const struct turn *turn)
             settle_granted(turn, request, mail->verdict.gained);
             continue;
         }
+        /* As in the game, the clicked block comes first. Bots take it for the start of the answer. */
+        if (request->kind == MAIL_PLACE) VEC_PUSH(&player->corrections, request->clicked);
         for (unsigned edit = 0; edit < request->plan.count; edit++)
             VEC_PUSH(&player->corrections, request->plan.edits[edit].pos);
         player_dispute_slot(player, request->slot);
