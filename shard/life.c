@@ -56,7 +56,7 @@ void life_respawn(struct realm *realm, struct player *player, struct vec3 positi
     avatar->sneaking = avatar->sprinting = false;
     player->respawning = false;
     player->died_at = 0;
-    player->view.self = (struct self_view){ 0 };
+    player->view.self = (struct self_view){ .reborn = true };
     /* Viewers cannot revive a body, so they are shown a new one. */
     player->portrait.flags |= FEED_HIDDEN;
     player_teleport(player, position, (struct rotation){ 0 });

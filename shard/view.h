@@ -40,6 +40,7 @@ struct screen_view {
 /* The client's own player, as it was last told. */
 struct self_view {
     bool introduced; /* False after joining and respawning. */
+    bool reborn;
     float health, reach, walk_speed;
     uint8_t selected;
     uint64_t statuses;

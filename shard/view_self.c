@@ -1,16 +1,22 @@
 /* What a client is told about its own player. */
 #include "state.h"
 
+static const float unknown = -1;
+
 /* What the client assumes until it is told otherwise, with whatever must be sent anyway made to differ. */
 static void introduce(struct player *player)
 {
     struct avatar newcomer = avatar_create(MODE_SURVIVAL);
-    player->view.self = (struct self_view){ .introduced = true,
-                                            .health = -1,
-                                            .reach = avatar_reach(&newcomer),
-                                            .walk_speed = avatar_walk_speed(&newcomer),
-                                            .selected = HOTBAR_SLOTS,
-                                            .dig_attributes = mining_attributes(&newcomer) };
+    struct self_view *view = &player->view.self;
+    bool reborn = view->reborn;
+    *view = (struct self_view){ .introduced = true,
+                                .health = unknown,
+                                .reach = avatar_reach(&newcomer),
+                                .walk_speed = avatar_walk_speed(&newcomer),
+                                .selected = HOTBAR_SLOTS,
+                                .dig_attributes = mining_attributes(&newcomer) };
+    /* A client carries the attributes of its last life over. */
+    if (reborn) view->reach = view->walk_speed = view->dig_attributes.efficiency = unknown;
     player->inventory_changed = player->inventory_disputed = true;
     player->status_news = player->avatar.statuses.active;
 }
@@ -74,7 +80,7 @@ void view_self(const struct viewing *viewing)
 
     if (player->inventory_changed) show_hands(viewing);
     view_screen(viewing);
-    if (player->status_news) show_statuses(viewing);
+    if (player->status_news || view->walk_speed == unknown) show_statuses(viewing);
     show_appearance(viewing);
     if (view->reach != avatar_reach(&player->avatar)) {
         view->reach = avatar_reach(&player->avatar);
