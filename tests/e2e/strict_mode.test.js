@@ -2,9 +2,11 @@
 'use strict';
 
 const assert = require('node:assert/strict');
+const crypto = require('node:crypto');
 const { test } = require('node:test');
 const zlib = require('node:zlib');
-const { STATE_COUNT, stateOf } = require('./support/game');
+const nbt = require('prismarine-nbt');
+const { STATE_COUNT, data: game, stateOf } = require('./support/game');
 const { startServer } = require('./support/server');
 const { View } = require('./support/strict/view');
 const { decodeClientbound, encodeClientbound, frame, prefixed, varint } = require('./support/wire');
@@ -46,6 +48,29 @@ const tick = play('chunk_batch_start', {}).bytes;
 const large = play('custom_payload', { channel: 'example:large', data: Buffer.alloc(THRESHOLD) }).bytes;
 const emoji = play('system_chat', { content: { type: 'string', value: '😀' }, isActionBar: false });
 
+const HERE = { x: 0, y: 70, z: 0 };
+const NOTHING = { itemCount: 0 };
+const DROP = 9000;
+const text = (value) => ({ type: 'string', value });
+const chest = play('open_window', { windowId: 1, inventoryType: 2, windowTitle: text('Chest') });
+const sign = play('block_change', { location: HERE, type: stateOf('oak_sign') });
+const signText = (action, lines) => play('tile_entity_data', {
+  location: HERE, action, nbtData: nbt.comp({ front_text: nbt.comp({ messages: nbt.list(nbt.string(lines)) }) }),
+});
+const fieldsOf = (packets, name) => packets[indexOf(packets, name)].data;
+const respawn = (packets) => packets.push(play('respawn', { worldState: fieldsOf(packets, 'login').worldState, copyMetadata: 0 }));
+
+/** One stone appears, and the client's own player, unless another is named, collects that many each time. */
+const collect = (counts, collector) => (packets) => {
+  const item = { itemCount: 1, itemId: game.itemsByName.stone.id, addedComponentCount: 0, removedComponentCount: 0, components: [], removeComponents: [] };
+  const { id: type, metadataKeys } = game.entitiesByName.item;
+  const collectorEntityId = collector ?? fieldsOf(packets, 'login').entityId;
+  packets.push(
+    play('spawn_entity', { ...fieldsOf(packets, 'spawn_entity'), entityId: DROP, objectUUID: crypto.randomUUID(), type }),
+    play('entity_metadata', { entityId: DROP, metadata: [{ key: metadataKeys.indexOf('item'), type: 'item_stack', value: item }] }),
+    ...counts.map((pickupItemCount) => play('collect', { collectedEntityId: DROP, collectorEntityId, pickupItemCount })));
+};
+
 const DOCTORS = [
   [/leftover bytes in/, append({ bytes: Buffer.concat([tick, Buffer.of(0)]) })],
   [/unknown packet id|not in the mappings/, append({ bytes: varint(0x3fff) })],
@@ -81,6 +106,18 @@ const DOCTORS = [
   [/spawned twice/, repeat('spawn_entity')],
   [/unknown entity/, append(play('entity_head_rotation', { entityId: 9999, headYaw: 0 }))],
   [/is byte, not int/, edit('entity_metadata', (packet) => { packet.metadata = [{ key: 0, type: 'int', value: 0 }]; })],
+  [/unknown entity 9999/, collect([1], 9999)],
+  [/2 were collected from a stack of 1/, collect([2])],
+  [/all of it was collected/, collect([1, 1])],
+  [/window 1 is not open/, append(play('set_slot', { windowId: 1, stateId: 1, slot: 0, item: NOTHING }))],
+  [/27 slots for window 1/, append(chest, play('window_items', { windowId: 1, stateId: 1, items: Array(27).fill(NOTHING), carriedItem: NOTHING }))],
+  [/an action of block/, append(play('block_action', { location: HERE, byte1: 1, byte2: 1, blockId: game.blocksByName.chest.id }))],
+  [/the sign editor for a air/, append(play('open_sign_entity', { location: HERE, isFrontText: true }))],
+  [/type 1 in a oak_sign/, append(sign, signText(1, ['', '', '', '']))],
+  [/a sign of 3 lines/, append(sign, signText(7, ['', '', '']))],
+  [/effect id 999/, append(play('remove_entity_effect', { entityId: 1, effectId: 999 }))],
+  [/the death screen of another/, append(play('death_combat_event', { playerId: 9999, message: text('Gone') }))],
+  [/after a respawn/, (packets) => [respawn, repeat('position')].forEach((doctor) => doctor(packets))],
   [/acknowledgement fell/, append(play('acknowledge_player_digging', { sequenceId: 0 }))],
 ];
 

@@ -2,10 +2,13 @@
 'use strict';
 
 const { Client } = require('./client');
+const { blockOf, propertiesOf } = require('./game');
 const { UNITS_PER_BLOCK } = require('./strict/entities');
 
 const WALKING_BLOCKS_PER_TICK = 0.2158;
-const DIG = { start: 0, abort: 1, finish: 2, swapHands: 6 };
+const GRAVITY = 0.08;
+const DRAG = 0.98;
+const DIG = { start: 0, abort: 1, finish: 2, dropStack: 3, dropOne: 4, swapHands: 6 };
 const FACE = { down: 0, up: 1, north: 2, south: 3, west: 4, east: 5 };
 
 const coordinates = ({ x, y, z }) => `${x} ${y} ${z}`;
@@ -63,6 +66,29 @@ class Player extends Client {
     return this.until(() => this.view.world.blockAt(pos) === name, { what: `${this.name} to see ${name} at ${coordinates(pos)}` });
   }
 
+  /** Waits for a block with at least these properties. */
+  async seeState(pos, name, properties) {
+    const shown = () => {
+      const state = this.view.world.stateAt(pos);
+      return blockOf(state)?.name === name && Object.entries(properties).every(([key, value]) => propertiesOf(state)[key] === value);
+    };
+    await this.until(shown, { what: `${this.name} to see ${name}${JSON.stringify(properties)} at ${coordinates(pos)}` });
+  }
+
+  /** The item entities that show a stack, of one item or of any. */
+  drops(name) {
+    return this.view.entities.ofType('item').filter(({ metadata: { item } }) => item?.count && item.name === (name ?? item.name));
+  }
+
+  /** How many of an item lie on the ground. */
+  lying(name) {
+    return this.drops(name).reduce((total, { metadata }) => total + metadata.item.count, 0);
+  }
+
+  seeLying(name, count) {
+    return this.until(() => this.lying(name) === count, { what: `${this.name} to see ${count} ${name} on the ground` });
+  }
+
   /** Waits for a message that equals a string or matches a pattern. */
   hear(expected) {
     const matches = (text) => (expected instanceof RegExp ? expected.test(text) : text === expected);
@@ -84,6 +110,26 @@ class Player extends Client {
     }
   }
 
+  /** Falls from rest, as the game would, to a height. */
+  async fallTo(y) {
+    for (let speed = GRAVITY * DRAG; this.position.y > y; speed = (speed + GRAVITY) * DRAG) {
+      this.position = this.position.clone().set(this.position.x, Math.max(y, this.position.y - speed), this.position.z);
+      await this.ticks(1);
+    }
+  }
+
+  async turn(yaw, pitch = 0) {
+    Object.assign(this, { yaw, pitch });
+    await this.ticks(1);
+  }
+
+  async respawn() {
+    const mark = this.mark();
+    this.send('client_command', { actionId: 'perform_respawn' });
+    await this.receive('respawn', mark);
+    await this.ready();
+  }
+
   sneak(shift) {
     this.send('player_input', { inputs: { shift } });
   }
@@ -98,7 +144,11 @@ class Player extends Client {
   }
 
   swapHands() {
-    this.send('block_dig', { status: DIG.swapHands, location: { x: 0, y: 0, z: 0 }, face: FACE.down, sequence: 0 });
+    this.#pressKey(DIG.swapHands);
+  }
+
+  dropHeld({ all = false } = {}) {
+    this.#pressKey(all ? DIG.dropStack : DIG.dropOne);
   }
 
   chat(message) {
@@ -135,9 +185,14 @@ class Player extends Client {
     this.send('block_dig', { status: DIG.abort, location, face: FACE.down, sequence: 0 });
   }
 
-  place(location, face = 'up') {
-    const cursor = { cursorX: 0.5, cursorY: 0.5, cursorZ: 0.5, insideBlock: false, worldBorderHit: false };
+  place(location, face = 'up', cursorY = 0.5) {
+    const cursor = { cursorX: 0.5, cursorY, cursorZ: 0.5, insideBlock: false, worldBorderHit: false };
     return this.#predict('block_place', { hand: 'main_hand', location, direction: FACE[face], ...cursor });
+  }
+
+  /** Right-clicks a block, and waits for the verdict. */
+  use(location, face, cursorY) {
+    return this.acknowledged(this.place(location, face, cursorY));
   }
 
   /** Holds the button for that many ticks, claims the block, and waits for the verdict. */
@@ -164,6 +219,25 @@ class Player extends Client {
     await this.until(() => this.view.inventory.count(name) === expected, { what: `${this.name} to get ${item}` });
   }
 
+  /** Makes the item the only one that the player has, in the first slot of the hotbar. */
+  async equip(item, count) {
+    this.server.command(`clear ${this.name}`);
+    await this.until(() => this.view.inventory.slots.every((stack) => !stack), { what: `${this.name} to have nothing` });
+    await this.give(item, count);
+  }
+
+  async giveEffect(effect, amplifier = 0) {
+    const mark = this.mark();
+    this.server.command(`effect give ${this.name} ${effect} infinite ${amplifier}`);
+    await this.receive('entity_effect', mark);
+    await this.sync();
+  }
+
+  async kill() {
+    this.server.command(`kill ${this.name}`);
+    await this.until(() => this.view.session.deathMessage);
+  }
+
   async setMode(mode) {
     this.server.command(`gamemode ${mode} ${this.name}`);
     await this.until(() => this.view.session.mode === mode);
@@ -180,6 +254,10 @@ class Player extends Client {
     this.server.command(`setblock ${coordinates(pos)} ${block}`);
     await this.seeBlock(pos, block.replace(/\[.*/, ''));
     return pos;
+  }
+
+  #pressKey(status) {
+    this.send('block_dig', { status, location: { x: 0, y: 0, z: 0 }, face: FACE.down, sequence: 0 });
   }
 
   #predict(name, params) {
