@@ -62,7 +62,7 @@ test: ## Run every test
 	@$(MAKE) test-e2e
 
 test-unit: $(OUT)/tests/unit ## Criterion units; FILTER='suite/*' picks some
-	$< --timeout 120 $(if $(FILTER),--filter '$(FILTER)')
+	timeout 600 $< $(if $(FILTER),--filter '$(FILTER)')
 
 test-threaded: $(THREADED_TESTS) ## The scheduler and the seeded simulations
 	@set -e; for program in $^; do echo $$program; $$program; done

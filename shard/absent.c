@@ -59,12 +59,10 @@ bool absent_restore(struct roster *roster, struct player *player)
     return true;
 }
 
-void absent_mark_items(const struct roster *roster)
+const struct avatar *absent_next(const struct roster *roster, uint32_t *cursor)
 {
-    uint32_t cursor = 0;
-    for (const struct absentee *absentee; (absentee = map_next(&roster->absent, &cursor));)
-        for (unsigned i = 0; i < INVENTORY_SLOTS; i++)
-            item_catalogue_mark(absentee->avatar.inventory.slots[i]);
+    const struct absentee *absentee = map_next(&roster->absent, cursor);
+    return absentee ? &absentee->avatar : NULL;
 }
 
 void absent_free(struct roster *roster)

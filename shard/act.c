@@ -15,7 +15,7 @@ enum {
 
 /* A little over one, or a client whose clock runs fast would fall ever further behind. */
 static const float moves_per_tick = 1.01F;
-static const float speech_per_tick = 2.0F / TICKS_PER_SECOND;
+static const float speech_per_tick = 2.0F / TICKS_PER_SECOND, conjured_per_tick = 2.0F / TICKS_PER_SECOND;
 
 static bool on_loaded(struct turn *turn, struct input *input)
 {
@@ -105,6 +105,7 @@ static void renew_allowance(const struct realm *realm, struct player *player)
     float refilled = fminf(allowance->moves + moves_per_tick, MOVES_BANKED_MAX);
     allowance->moves = fmaxf(allowance->moves, refilled) + (float)realm->skipped;
     allowance->speech = fminf(allowance->speech + speech_per_tick, SPEECH_BANKED_MAX);
+    allowance->conjured = fmaxf(allowance->conjured - conjured_per_tick, 0);
     allowance->moves_this_tick = 0;
 }
 

@@ -91,7 +91,7 @@ bool act_dig_finish(struct turn *turn, struct input *input)
 
 bool act_dig_abort(struct turn *turn, struct input *input)
 {
-    dig_stop(&turn->player->dig);
+    dig_abort(&turn->player->dig, input->frame);
     act_acknowledge(turn->player, &input->block);
     return true;
 }
@@ -159,14 +159,18 @@ static bool use_block(struct turn *turn, struct input *input, unsigned slot)
     const struct block_input *block = &input->block;
     struct block_use use = player_use(player, block);
     struct use_outcome outcome = block_use_outcome(&turn->world, &player->avatar, &use, block->hand);
+    if (outcome.kind != USE_NOTHING) {
+        struct cadence_action action = {
+            .target = block->pos, .held = block->held, .travelled = player->travelled, .interactive = true
+        };
+        enum cadence_answer answer = cadence_place(&player->cadence, &player->avatar, &action);
+        if (answer != CADENCE_GO) return answer == CADENCE_REPEAT && block->held;
+    }
     switch (outcome.kind) {
     case USE_NOTHING: return place(turn, block, &use, slot);
     case USE_CRAFTING_TABLE:
     case USE_CONTAINER: return act_as_errand(turn, input);
-    case USE_TOGGLE:
-        if (player->requests.count) return false;
-        request(turn, MAIL_TOGGLE, &outcome.plan, slot, block->pos);
-        break;
+    case USE_TOGGLE: request(turn, MAIL_TOGGLE, &outcome.plan, slot, block->pos); break;
     case USE_SIGN: player_invite_to_write(player, block->pos, outcome.side); break;
     case USE_CONSUMED: refuse_use(player, block); break;
     }

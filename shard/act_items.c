@@ -2,6 +2,8 @@
 #include "act.h"
 #include "drops.h"
 
+enum { CONJURED_MAX = 64 };
+
 static bool has_hands(const struct player *player)
 {
     return player_acts(player) && player->avatar.mode != MODE_SPECTATOR;
@@ -50,7 +52,10 @@ bool act_creative_slot(struct turn *turn, struct input *input)
     bool made = player_acts(player) && player->avatar.mode == MODE_CREATIVE &&
                 realm_make_item(turn->realm, draft, &stack);
     if (input->slot < 0) {
-        if (made && stack.count && !drops_crowded(turn)) drops_throw(turn, stack);
+        if (!made || !stack.count || player->allowance.conjured >= CONJURED_MAX || drops_crowded(turn))
+            return true;
+        player->allowance.conjured++;
+        drops_throw(turn, stack);
         return true;
     }
     bool stored = made && input->slot != SLOT_CRAFTED;
@@ -84,13 +89,15 @@ bool act_use_item(struct turn *turn, struct input *input)
     struct player *player = turn->player;
     struct thrown thrown = { .count = 0 };
     act_acknowledge(player, &input->block);
-    if (!player->avatar.inventory.slots[inventory_hand_slot(&player->avatar.inventory, input->block.hand)]
-             .count)
-        return true;
+    struct inventory *inventory = &player->avatar.inventory;
+    unsigned slot = inventory_hand_slot(inventory, input->block.hand);
+    if (!inventory->slots[slot].count) return true;
+    player_dispute_slot(player, slot);
+    player_dispute_slot(
+        player, inventory_equipment_slot(inventory, item_table[inventory->slots[slot].item].equipment_slot));
     /* Only armour has a use in the air, whatever the client predicted. */
     if (has_hands(player) && inventory_equip(&player->avatar, input->block.hand, &thrown))
         screen_throw(turn, &thrown);
-    player->inventory_disputed = true;
     return true;
 }
 

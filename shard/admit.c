@@ -7,6 +7,8 @@
 #include <ctype.h>
 #include <strings.h>
 
+enum { JOINING_MAX = 4096 };
+
 static uint64_t name_key(const char *name)
 {
     uint64_t key = 0;
@@ -26,8 +28,10 @@ bool realm_join(struct realm *realm, struct link *link)
 {
     pthread_mutex_lock(&realm->join_lock);
     bool open = !realm->closed;
-    if (open) VEC_PUSH(&realm->joining, link);
+    bool busy = realm->joining.count >= JOINING_MAX;
+    if (open && !busy) VEC_PUSH(&realm->joining, link);
     pthread_mutex_unlock(&realm->join_lock);
+    if (open && busy) roster_turn_away(link, "Too many players are joining; try again in a moment");
     return open;
 }
 
@@ -71,6 +75,11 @@ static void enrol(struct realm *realm, struct player *player)
 static void admit(struct realm *realm, struct link *link)
 {
     struct roster *roster = &realm->roster;
+    /* One that has hung up already must not replace anybody. */
+    if (atomic_load_explicit(&link->closed, memory_order_relaxed)) {
+        roster_turn_away(link, "Disconnected");
+        return;
+    }
     struct player *earlier = map_get(&roster->by_name, name_key(link->profile.name));
     if (earlier) roster_dismiss(realm, earlier, "You logged in from another location");
     if (roster->by_name.count >= realm->config.max_players) {

@@ -16,8 +16,7 @@ static bool obstructed(const struct realm *realm, const struct plan *plan)
     struct block_pos pos = plan->edits[0].pos;
     /* Residents are as of the last tick, so someone may have come from the next chunk. */
     for (int i = 0; i < 9; i++) {
-        const struct plot *plot =
-            plot_find(realm, (struct chunk_pos){ (pos.x >> 4) + i % 3 - 1, (pos.z >> 4) + i / 3 - 1 });
+        const struct plot *plot = plot_find(realm, chunk_pos_around(chunk_pos_of(pos), i));
         if (!plot) continue;
         VEC_EACH (slot, &plot->residents)
             if (near_block(realm->places[*slot], pos) &&
@@ -64,11 +63,18 @@ static void apply_edit(struct realm *realm, struct worker *worker, const struct 
     struct plot *plot = plot_find(realm, chunk_pos_of(edit->pos));
     if (mail->addressee == TO_REALM) shard_wake(realm, plot->shard);
     plot_set_block(realm, worker, plot, edit->pos, edit->after);
-    if ((mail->kind != MAIL_BREAK && mail->kind != MAIL_REACT) || !edit_destroys(edit)) return;
-    uint32_t source_slot = mail->kind == MAIL_BREAK ? mail->origin_slot : NO_SLOT;
-    bulletin_add_effect(plot, &(struct effect){ EFFECT_OF_DESTRUCTION, edit->pos, mail->origin, source_slot,
-                                                (int32_t)edit->before });
-    if (mail->kind == MAIL_REACT) spill_loot(realm, worker, plot, edit);
+    struct effect effect = { EFFECT_OF_DESTRUCTION, edit->pos, mail->origin,
+                             mail->kind == MAIL_REACT ? NO_SLOT : mail->origin_slot, (int32_t)edit->before };
+    if (mail->kind == MAIL_PLACE || mail->kind == MAIL_TOGGLE) {
+        struct bulletin *bulletin = bulletin_of(plot);
+        VEC_PUSH(&bulletin->built, edit->pos);
+        effect.kind = mail->kind == MAIL_PLACE ? EFFECT_OF_PLACING : EFFECT_OF_TOGGLING;
+        effect.value = (int32_t)edit->after;
+        if (edit == mail->plan.edits) bulletin_add_effect(plot, &effect);
+    } else if (edit_destroys(edit)) {
+        bulletin_add_effect(plot, &effect);
+        if (mail->kind == MAIL_REACT) spill_loot(realm, worker, plot, edit);
+    }
 }
 
 static void judge(struct realm *realm, struct worker *worker, const struct mail *mail)
@@ -76,7 +82,7 @@ static void judge(struct realm *realm, struct worker *worker, const struct mail 
     bool granted = may_apply(realm, mail);
     for (unsigned i = 0; granted && i < mail->plan.count; i++)
         apply_edit(realm, worker, mail, &mail->plan.edits[i]);
-    if (mail->origin != NOBODY) answer(worker, mail, granted, (struct item_stack){ 0 });
+    if (mail->kind != MAIL_REACT) answer(worker, mail, granted, (struct item_stack){ 0 });
 }
 
 static void open_mail(struct realm *realm, struct worker *worker, struct mailbox *mailbox)

@@ -56,9 +56,11 @@ static void merge_changes(const struct plot *plot)
 static void encode_effect(const struct dialect *dialect, struct bulletin_edition *edition,
                           const struct effect *effect)
 {
-    static const enum event_kind events[] = { [EFFECT_OF_DESTRUCTION] = EVENT_DESTROYED,
-                                              [EFFECT_OF_OPENING] = EVENT_LID_OPENS,
-                                              [EFFECT_OF_CLOSING] = EVENT_LID_CLOSES };
+    static const enum event_kind events[] = {
+        [EFFECT_OF_DESTRUCTION] = EVENT_DESTROYED, [EFFECT_OF_OPENING] = EVENT_LID_OPENS,
+        [EFFECT_OF_CLOSING] = EVENT_LID_CLOSES,    [EFFECT_OF_THUD] = EVENT_LID_THUD,
+        [EFFECT_OF_PLACING] = EVENT_PLACED,        [EFFECT_OF_TOGGLING] = EVENT_TOGGLED
+    };
     size_t start = edition->bytes.length;
     if (effect->kind == EFFECT_OF_CRACK)
         emit(dialect, &edition->bytes, .kind = EVENT_CRACK, .entity = effect->source,
@@ -133,6 +135,7 @@ static void bulletin_free(struct bulletin *bulletin)
     VEC_FREE(&bulletin->changes);
     VEC_FREE(&bulletin->effects);
     VEC_FREE(&bulletin->signs);
+    VEC_FREE(&bulletin->built);
     VEC_FREE(&bulletin->drop_news);
     mem_free(bulletin);
 }

@@ -47,6 +47,7 @@ struct bulletin {
     VEC(struct block_change) changes;
     VEC(struct effect) effects;
     VEC(struct block_pos) signs;
+    VEC(struct block_pos) built; /* By players, whose plans may have counted on neighbours that are not so. */
     VEC(struct drop_news) drop_news;
     bool light_affected;
     uint32_t light_masks[LIGHT_KINDS];

@@ -35,8 +35,11 @@ static void move_lid(struct realm *realm, struct plot *plot, struct block_pos po
     /* A barrel's lid is part of its state. */
     if (state_set(&state, "open", open ? "true" : "false"))
         plot_set_block(realm, &realm->workers[0], plot, pos, state);
-    bulletin_add_effect(plot, &(struct effect){ open ? EFFECT_OF_OPENING : EFFECT_OF_CLOSING, pos, NOBODY,
-                                                NO_SLOT, (int32_t)state });
+    struct effect effect = { open ? EFFECT_OF_OPENING : EFFECT_OF_CLOSING, pos, NOBODY, NO_SLOT,
+                             (int32_t)state };
+    bulletin_add_effect(plot, &effect);
+    effect.kind = EFFECT_OF_THUD;
+    if (!open) bulletin_add_effect(plot, &effect);
 }
 
 bool container_open(struct realm *realm, struct block_pos pos, struct container_ref *ref)
@@ -65,13 +68,6 @@ void container_close(struct realm *realm, struct container_ref ref)
     for (unsigned i = 0; i < CONTAINER_SLOTS; i++)
         if (container->slots[i].count) return;
     forget(plot, ref.pos, container);
-}
-
-void containers_mark_items(const struct plot *plot)
-{
-    uint32_t cursor = 0;
-    for (const struct container *container; (container = map_next(&plot->containers, &cursor));)
-        for (unsigned i = 0; i < CONTAINER_SLOTS; i++) item_catalogue_mark(container->slots[i]);
 }
 
 void containers_free(struct plot *plot)

@@ -28,5 +28,4 @@ void container_spill(const struct realm *realm, struct worker *worker, struct pl
 /* False when the chunk has too many. */
 MUST_USE bool container_open(struct realm *realm, struct block_pos pos, struct container_ref *ref);
 void container_close(struct realm *realm, struct container_ref ref);
-void containers_mark_items(const struct plot *plot);
 void containers_free(struct plot *plot);

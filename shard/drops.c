@@ -47,8 +47,11 @@ void drops_scatter(const struct turn *turn, struct item_stack stack, struct vec3
 
 bool drops_crowded(const struct turn *turn)
 {
-    return turn->player->plot->drops.count >= PLOT_DROPS_CROWDED ||
-           turn->realm->drop_count >= REALM_DROPS_CROWDED;
+    struct chunk_pos at = turn->player->plot->pos;
+    /* A throw may land in the next chunk. */
+    for (int i = 0; i < 9; i++)
+        if (plot_find(turn->realm, chunk_pos_around(at, i))->drops.count >= PLOT_DROPS_CROWDED) return true;
+    return turn->realm->drop_count >= REALM_DROPS_CROWDED;
 }
 
 void drops_spill(const struct realm *realm, struct worker *worker, struct plot *plot, struct block_pos pos,

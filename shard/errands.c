@@ -84,8 +84,9 @@ void errands_run(struct turn *turn)
     life_mourn(turn);
     VEC_EACH (input, &player->errands) {
         errand_run(turn, input);
+        screen_stamp(turn->realm, player, true);
         mem_free(input->payload);
     }
     player->errands.count = 0;
-    if (player->inventory_changed) screen_stamp(turn->realm, player, true);
+    if (player->inventory_changed) screen_stamp(turn->realm, player, false);
 }

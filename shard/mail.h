@@ -6,7 +6,15 @@
 #include "shardstone/building.h"
 #include "shardstone/realm.h"
 
-enum effect_kind { EFFECT_OF_CRACK, EFFECT_OF_DESTRUCTION, EFFECT_OF_OPENING, EFFECT_OF_CLOSING };
+enum effect_kind {
+    EFFECT_OF_CRACK,
+    EFFECT_OF_DESTRUCTION,
+    EFFECT_OF_PLACING,
+    EFFECT_OF_TOGGLING,
+    EFFECT_OF_OPENING,
+    EFFECT_OF_CLOSING,
+    EFFECT_OF_THUD
+};
 
 enum { NO_SLOT = INT32_MAX };
 

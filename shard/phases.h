@@ -33,8 +33,6 @@ void tab_list_prepare(struct realm *realm);
 
 /* Serial, after Publish: forgets those who left. */
 void roster_sweep(struct realm *realm);
-/* Serial: now and then, frees the item details that no stack has any more. */
-void catalogue_sweep(struct realm *realm);
 
 /* Outside the order. */
 

@@ -1,7 +1,15 @@
+#include "recent.h"
 #include "state.h"
 
 /* How long clients take to show a body falling. */
 enum { DYING_TICKS = 20 };
+enum { NEW_WALL_TICKS = 6, LAGGING_INPUTS = 4 };
+
+static bool player_lags(const struct player *player)
+{
+    return player->allowance.moves_this_tick > 1 ||
+           input_queue_length(&player->link->inputs) >= LAGGING_INPUTS;
+}
 
 static bool get_block(const struct block_source *source, struct block_pos pos, block_state *state)
 {
@@ -20,7 +28,12 @@ static bool get_block(const struct block_source *source, struct block_pos pos, b
 
 static bool block_is_fresh(const struct block_source *source, struct block_pos pos)
 {
-    return terrain_fresh(CONTAINER_OF(source, struct turn, world)->realm, pos);
+    const struct turn *turn = CONTAINER_OF(source, struct turn, world);
+    const struct plot *plot = plot_find(turn->realm, chunk_pos_of(pos));
+    if (!plot || !plot->recent) return false;
+    /* A new wall must soon hold, except against moves that lag held back. A lost floor harms nobody. */
+    bool strict = state_info(chunk_get(plot->blocks, pos))->collision && !player_lags(turn->player);
+    return recent_holds(plot->recent, turn->realm->tick, pos, strict ? NEW_WALL_TICKS : TICKS_PER_SECOND);
 }
 
 struct turn turn_begin(struct realm *realm, struct worker *worker, struct player *player)

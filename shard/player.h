@@ -30,6 +30,7 @@ struct request {
 /* How fast inputs may be taken; see act.c. */
 struct allowance {
     float moves, speech;
+    float conjured; /* Stacks thrown from the creative screen, less what time has forgiven. */
     uint8_t moves_this_tick;
     uint8_t ticks_since_closed;
 };

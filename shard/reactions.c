@@ -3,25 +3,24 @@
 #include "bulletin.h"
 #include "phases.h"
 
-/* Sorts them after the fills, and by place. */
+/* By place. */
 static uint32_t sequence_of(struct block_pos pos)
 {
-    return 1U << 31 | (uint32_t)(pos.y - WORLD_MIN_Y) << 8 | section_index(pos.x, 0, pos.z);
+    return (uint32_t)(pos.y - WORLD_MIN_Y) << 8 | section_index(pos.x, 0, pos.z);
 }
 
-static void react_around(const struct terrain_view *terrain, struct worker *worker, struct block_pos changed,
-                         struct map *seen)
+static void react(const struct terrain_view *terrain, struct worker *worker, struct block_pos pos,
+                  struct map *seen)
 {
-    for (enum face face = 0; face < FACE_COUNT; face++) {
-        struct block_pos pos = block_pos_beside(changed, face);
-        if (!block_reacts(block_at(&terrain->world, pos)) || map_get(seen, block_pos_key(pos))) continue;
-        map_put(seen, block_pos_key(pos), worker);
-        struct plan plan = plan_reaction(&terrain->world, pos);
-        if (!plan.count) continue;
-        struct mail mail = plan_mail(MAIL_REACT, &plan);
-        mail.sequence = sequence_of(pos);
-        VEC_PUSH(&worker->next_tick, mail);
-    }
+    if (!block_reacts(block_at(&terrain->world, pos)) || map_get(seen, block_pos_key(pos))) return;
+    map_put(seen, block_pos_key(pos), worker);
+    struct plan plan = plan_reaction(&terrain->world, pos);
+    if (!plan.count) return;
+    struct mail mail = plan_mail(MAIL_REACT, &plan);
+    /* After the players, whose plans were made before the reaction and would be refused for it. */
+    mail.origin = UINT32_MAX;
+    mail.sequence = sequence_of(pos);
+    VEC_PUSH(&worker->next_tick, mail);
 }
 
 void reactions_find(const struct realm *realm, struct worker *worker, const struct shard *shard)
@@ -29,7 +28,10 @@ void reactions_find(const struct realm *realm, struct worker *worker, const stru
     VEC_EACH (plot, &shard->posting) {
         struct terrain_view terrain = terrain_view_from(realm, *plot);
         struct map seen = { 0 };
-        VEC_EACH (change, &(*plot)->bulletin->changes) react_around(&terrain, worker, change->pos, &seen);
+        VEC_EACH (change, &(*plot)->bulletin->changes)
+            for (enum face face = 0; face < FACE_COUNT; face++)
+                react(&terrain, worker, block_pos_beside(change->pos, face), &seen);
+        VEC_EACH (pos, &(*plot)->bulletin->built) react(&terrain, worker, *pos, &seen);
         map_free(&seen);
     }
 }

@@ -70,6 +70,7 @@ void roster_dismiss(struct realm *realm, struct player *player, const char *reas
         struct turn turn = turn_begin(realm, &realm->workers[0], player);
         life_mourn(&turn);
         screen_close(&turn);
+        screen_stamp(realm, player, false);
         if (player->speech.kind == INPUT_CHAT) deliver_speech(realm, player);
         realm_notify(realm, (struct notice){
                                 .kind = NOTICE_QUIT, .player = player->id, .text = player->leave_reason });

@@ -3,6 +3,8 @@
 #include "recent.h"
 #include "state.h"
 
+#include "shardstone/log.h"
+
 enum {
     IDLE_TICKS = 5 * TICKS_PER_SECOND,
     /* Edited chunks cannot be unloaded, so their number is what bounds the world's memory. */
@@ -33,12 +35,6 @@ struct terrain_view terrain_view_from(const struct realm *realm, const struct pl
     return (struct terrain_view){ { .get = get_from_view }, realm, home };
 }
 
-bool terrain_fresh(const struct realm *realm, struct block_pos pos)
-{
-    const struct plot *plot = plot_find(realm, chunk_pos_of(pos));
-    return plot && plot->recent && recent_holds(plot->recent, realm->tick, pos);
-}
-
 bool plot_accepts_edits(const struct realm *realm, const struct plot *plot)
 {
     return plot && plot->blocks && (plot->edited || realm->terrain.edited_count < EDITED_PLOTS_MAX);
@@ -66,8 +62,7 @@ void plot_set_block(const struct realm *realm, struct worker *worker, struct plo
 static void spoil_light_around(struct realm *realm, struct chunk_pos centre)
 {
     for (int i = 0; i < 9; i++) {
-        struct plot *plot =
-            plot_find(realm, (struct chunk_pos){ centre.x + i % 3 - 1, centre.z + i / 3 - 1 });
+        struct plot *plot = plot_find(realm, chunk_pos_around(centre, i));
         if (!plot || !(plot->light || plot->in_background)) continue;
         plot->light_stale = true;
         plot_drop_packets(plot);
@@ -78,7 +73,10 @@ static void spoil_light_around(struct realm *realm, struct chunk_pos centre)
 
 void terrain_keep(struct realm *realm, struct plot *plot)
 {
-    realm->terrain.edited_count += !plot->edited;
+    if (!plot->edited && ++realm->terrain.edited_count == EDITED_PLOTS_MAX)
+        log_warning("%d chunks have been edited, which is all that is kept in memory; the others refuse "
+                    "edits from now on",
+                    EDITED_PLOTS_MAX);
     plot->edited = true;
 }
 

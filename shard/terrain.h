@@ -61,9 +61,6 @@ struct plot *plot_find(const struct realm *realm, struct chunk_pos pos);
 /* False where no chunk is loaded. */
 bool terrain_get(const struct realm *realm, struct block_pos pos, block_state *state);
 
-/* Whether the block changed so lately that a client may not know. */
-bool terrain_fresh(const struct realm *realm, struct block_pos pos);
-
 /* The terrain as a block source, quickest in one plot. For phases in which no block changes. */
 struct terrain_view {
     struct block_source world;

@@ -70,7 +70,7 @@ static void start_generating(struct realm *realm, struct plot *plot)
 static bool find_neighbours(const struct realm *realm, const struct plot *plot, struct plot *around[9])
 {
     for (int i = 0; i < 9; i++) {
-        around[i] = plot_find(realm, (struct chunk_pos){ plot->pos.x + i % 3 - 1, plot->pos.z + i / 3 - 1 });
+        around[i] = plot_find(realm, chunk_pos_around(plot->pos, i));
         if (!around[i]) return false;
     }
     return true;

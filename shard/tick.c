@@ -1,4 +1,5 @@
 #include "bulletin.h"
+#include "census.h"
 #include "drops.h"
 #include "phases.h"
 
@@ -139,5 +140,5 @@ void realm_tick(struct realm *realm, uint32_t skipped)
     roster_sweep(realm);
     shards_rest(realm);
     terrain_unload_idle(realm);
-    catalogue_sweep(realm);
+    census_sweep_catalogue(realm);
 }

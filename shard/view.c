@@ -33,7 +33,11 @@ static void show_terrain(const struct viewing *viewing)
     view_follow_centre(viewing);
     view_bulletins(viewing);
     if (player->teleport != TELEPORT_AWAITS_CHUNKS) {
-        view_send_chunks(viewing);
+        /* Moves are excused where the client has no ground, so it cannot put off getting it. */
+        if (view_holds_chunk(viewing->realm, &viewing->view->chunks, player->plot->pos))
+            view_send_chunks(viewing);
+        else
+            view_send_nearest_chunks(viewing);
         return;
     }
     if (!view_send_nearest_chunks(viewing)) return;

@@ -33,6 +33,7 @@ struct drop_view {
 /* The open screen as the client has it. */
 struct screen_view {
     uint32_t id, revision;
+    size_t text_debt;
     bool owes_result; /* The game answers each click on a crafting grid, and bots wait for that. */
     struct item_stack slots[WINDOW_SLOTS_MAX], cursor;
 };

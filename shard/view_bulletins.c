@@ -5,7 +5,8 @@
 enum { EFFECTS_PER_TICK = 16 };
 
 static const float ranges[] = {
-    [EFFECT_OF_CRACK] = 32, [EFFECT_OF_DESTRUCTION] = 64, [EFFECT_OF_OPENING] = 64
+    [EFFECT_OF_CRACK] = 32,   [EFFECT_OF_DESTRUCTION] = 64, [EFFECT_OF_OPENING] = 64,
+    [EFFECT_OF_PLACING] = 16, [EFFECT_OF_TOGGLING] = 16,    [EFFECT_OF_THUD] = 16
 };
 static const float range_min = 4, range_max = 64;
 

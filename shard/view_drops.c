@@ -55,37 +55,44 @@ static void show_all_news(const struct viewing *viewing)
     }
 }
 
-static void show_difference(const struct viewing *viewing, const struct drop_view *before,
-                            const struct drop_view *now)
+static void lose_cells(const struct viewing *viewing, const struct drop_view *before,
+                       const struct drop_view *now)
 {
-    struct worker *worker = viewing->worker;
     for (int cell = 0; cell < CELLS; cell++) {
         struct chunk_pos pos = cell_pos(before->centre, cell);
         const struct plot *lost =
             sees(before, pos) && !sees(now, pos) ? plot_find(viewing->realm, pos) : NULL;
         if (lost)
-            VEC_EACH (drop, &lost->drops) VEC_PUSH(&worker->vanished, drop->id);
-
-        pos = cell_pos(now->centre, cell);
-        if (!sees(now, pos) || sees(before, pos)) continue;
-        const struct plot *gained = plot_find(viewing->realm, pos);
-        VEC_EACH (drop, &gained->drops)
-            show(viewing, .kind = EVENT_DROP_APPEAR, .entity = drop->id, .drop = drop);
+            VEC_EACH (drop, &lost->drops) VEC_PUSH(&viewing->worker->vanished, drop->id);
     }
     view_show_vanished(viewing);
+}
+
+/* Heaps are shown bit by bit, lest they congest the link and vanish again. */
+static bool gain_cell(const struct viewing *viewing, struct chunk_pos pos)
+{
+    const struct plot *plot = viewing->realm->drop_count ? plot_find(viewing->realm, pos) : NULL;
+    if (!plot || !plot->drops.count) return true;
+    size_t unsent = atomic_load_explicit(&viewing->player->link->queued_bytes, memory_order_relaxed);
+    if (unsent + viewing->out->length > LINK_CONGESTED_BYTES / 4) return false;
+    VEC_EACH (drop, &plot->drops) show(viewing, .kind = EVENT_DROP_APPEAR, .entity = drop->id, .drop = drop);
+    return true;
 }
 
 void view_drops(const struct viewing *viewing)
 {
     struct view *view = viewing->view;
+    struct drop_view before = view->drops, now = { .centre = view->chunks.centre };
     show_all_news(viewing);
+    if (before.cells == (1U << CELLS) - 1 && chunk_pos_equal(now.centre, before.centre) && !view->congested)
+        return;
 
-    struct drop_view now = { .centre = view->chunks.centre };
-    if (view->chunks.complete && !view->congested) now.cells = (1U << CELLS) - 1;
-    for (int cell = 0; cell < CELLS && !view->chunks.complete && !view->congested; cell++)
-        now.cells |= (uint32_t)view_holds_chunk(viewing->realm, &view->chunks, cell_pos(now.centre, cell))
-                     << cell;
-    if (now.cells == view->drops.cells && chunk_pos_equal(now.centre, view->drops.centre)) return;
-    if (viewing->realm->drop_count) show_difference(viewing, &view->drops, &now);
+    for (int cell = 0; cell < CELLS && !view->congested; cell++) {
+        struct chunk_pos pos = cell_pos(now.centre, cell);
+        if (view_holds_chunk(viewing->realm, &view->chunks, pos) &&
+            (sees(&before, pos) || gain_cell(viewing, pos)))
+            now.cells |= 1U << cell;
+    }
+    if (viewing->realm->drop_count) lose_cells(viewing, &before, &now);
     view->drops = now;
 }

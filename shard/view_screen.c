@@ -1,7 +1,14 @@
 /* Keeps a client's open screen equal to the server's. */
 #include "state.h"
 
-enum { REVISION_MASK = 0x7fff };
+enum { REVISION_MASK = 0x7fff, TEXT_BYTES_PER_TICK = 4096 };
+
+/* A screen full of lore is costly to encode, and a client can ask for it in every tick. */
+static void charge(const struct viewing *viewing, struct item_stack stack)
+{
+    for (int extra = 0; stack.details && extra < ITEM_EXTRA_COUNT; extra++)
+        viewing->view->screen.text_debt += item_extra(stack, extra).length;
+}
 
 static uint32_t next_revision(struct screen_view *view)
 {
@@ -13,7 +20,10 @@ static void show_whole(const struct viewing *viewing, const struct screen *scree
     struct screen_view *view = &viewing->view->screen;
     uint32_t count = window_slot_count(screen->window->kind);
     memset(view->slots, 0, sizeof view->slots);
-    for (uint32_t i = 0; i < count; i++) view->slots[i] = *window_slot(screen, i);
+    for (uint32_t i = 0; i < count; i++) {
+        view->slots[i] = *window_slot(screen, i);
+        charge(viewing, view->slots[i]);
+    }
     view->cursor = screen->window->cursor;
     show(viewing, .kind = EVENT_WINDOW,
          .window = { view->id, next_revision(view), count, view->slots, view->cursor });
@@ -26,6 +36,7 @@ static void show_slot(const struct viewing *viewing, const struct screen *screen
     anyway |= index < INVENTORY_SLOTS && bits_test(&viewing->player->disputed_slots, index);
     if (!anyway && item_equal(stack, view->slots[index])) return;
     view->slots[index] = stack;
+    charge(viewing, stack);
     show(viewing, .kind = EVENT_SLOT, .slot = { view->id, next_revision(view), index, stack });
 }
 
@@ -41,6 +52,8 @@ void view_screen(const struct viewing *viewing)
 {
     struct player *player = viewing->player;
     struct screen_view *view = &viewing->view->screen;
+    view->text_debt -= MIN(view->text_debt, TEXT_BYTES_PER_TICK);
+    if (view->text_debt > TICKS_PER_SECOND * TEXT_BYTES_PER_TICK) return;
     bool switched = view->id != player->screen.id;
     if (!switched && !player->inventory_changed && !player->inventory_disputed && !player->disputed_slots &&
         !player->screen.container_count)

@@ -78,8 +78,11 @@ enum event_kind {
     EVENT_BLOCKS,       /* blocks: each position once, those of one section next to each other */
     EVENT_CRACK,        /* entity, crack */
     EVENT_DESTROYED,    /* block: the particles and sound of its breaking */
+    EVENT_PLACED,       /* block: the sound */
+    EVENT_TOGGLED,      /* block, as it now is: the sound of a door or lever */
     EVENT_LID_OPENS,    /* block: a chest or barrel */
-    EVENT_LID_CLOSES,   /* block */
+    EVENT_LID_CLOSES,   /* block: silently */
+    EVENT_LID_THUD,     /* block: the sound of that */
     EVENT_SIGN,         /* sign.pos and sign.chunk */
 
     EVENT_DROP_APPEAR, /* entity, drop */

@@ -86,6 +86,12 @@ static inline bool chunk_pos_equal(struct chunk_pos a, struct chunk_pos b)
     return a.x == b.x && a.z == b.z;
 }
 
+/* One of the 3 x 3 chunks, row by row from 0 to 8. */
+static inline struct chunk_pos chunk_pos_around(struct chunk_pos middle, int index)
+{
+    return (struct chunk_pos){ middle.x + index % 3 - 1, middle.z + index / 3 - 1 };
+}
+
 /* The larger of the distances along x and z. */
 static inline int32_t chunk_distance(struct chunk_pos a, struct chunk_pos b)
 {

@@ -85,6 +85,13 @@ static inline void input_push(struct input_queue *queue, const struct input *inp
     atomic_store_explicit(&queue->posted, posted + 1, memory_order_release);
 }
 
+/* For the receiver. */
+static inline uint32_t input_queue_length(struct input_queue *queue)
+{
+    return atomic_load_explicit(&queue->posted, memory_order_relaxed) -
+           atomic_load_explicit(&queue->taken, memory_order_relaxed);
+}
+
 /* The oldest input, or NULL. It stays in the queue until input_pop. */
 static inline struct input *input_peek(struct input_queue *queue)
 {

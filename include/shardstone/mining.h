@@ -24,12 +24,13 @@ bool mining_wear_tool(struct item_stack *tool, block_state state, struct random 
 /* One player's digging over time. Every tick holds one tick of work. A finish that comes early borrows work
  * from later ticks, and while too much is owed the next finish waits. */
 struct dig {
-    bool active;
+    bool active, has_target;
     bool tick_spent;
     struct block_pos target;
     float progress;
     uint32_t ticks_worked, first_frame;
     uint32_t debt_ticks;
+    uint32_t idle_ticks, debt_before_idle;
     uint32_t recent_ticks; /* Counts down from the last break. */
 };
 
@@ -43,6 +44,8 @@ enum dig_outcome {
 /* `frame` is the client's own count of ticks. */
 enum dig_outcome dig_start(struct dig *dig, struct block_pos target, float rate, uint32_t frame);
 enum dig_outcome dig_finish(struct dig *dig, struct block_pos target, float rate, uint32_t frame);
+void dig_abort(struct dig *dig, uint32_t frame);
+/* For a reason of the server's own. */
 void dig_stop(struct dig *dig);
 /* Once in every tick, after its inputs. */
 void dig_end_tick(struct dig *dig, float rate);

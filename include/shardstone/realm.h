@@ -17,6 +17,7 @@ enum {
     VISIBLE_MAX = 5000,
     SHARD_SIZE_MAX = 64,
     FILL_BLOCKS_MAX = 1 << 24,
+    FILL_CHUNKS_MAX = 8192,
 };
 
 enum notice_kind {

@@ -53,6 +53,9 @@ static java_encoder *const encoders[EVENT_KIND_COUNT] = {
     [EVENT_DROP_STACK] = java_encode_drop_stack,
     [EVENT_COLLECT] = java_encode_collect,
     [EVENT_HURT] = java_encode_hurt,
+    [EVENT_PLACED] = java_encode_placed,
+    [EVENT_TOGGLED] = java_encode_toggled,
+    [EVENT_LID_THUD] = java_encode_lid,
     [EVENT_LID_OPENS] = java_encode_lid,
     [EVENT_LID_CLOSES] = java_encode_lid,
 };

@@ -106,43 +106,6 @@ void java_encode_destroyed(struct java_writer *writer, const struct event *event
     java_end(writer);
 }
 
-static void write_block_sound(struct java_writer *writer, struct block_pos pos, const char *name)
-{
-    enum { NAMED_INLINE = 0, SOURCE_BLOCKS = 4, UNITS_PER_BLOCK = 8 };
-    struct buffer *out = java_begin(writer, CB_PLAY_SOUND_EFFECT);
-    buffer_varint(out, NAMED_INLINE);
-    buffer_string(out, name);
-    buffer_u8(out, false); /* A fixed range. */
-    buffer_varint(out, SOURCE_BLOCKS);
-    buffer_u32(out, (uint32_t)(pos.x * UNITS_PER_BLOCK + UNITS_PER_BLOCK / 2));
-    buffer_u32(out, (uint32_t)(pos.y * UNITS_PER_BLOCK + UNITS_PER_BLOCK / 2));
-    buffer_u32(out, (uint32_t)(pos.z * UNITS_PER_BLOCK + UNITS_PER_BLOCK / 2));
-    buffer_f32(out, 0.5F);               /* Volume. */
-    buffer_f32(out, 1);                  /* Pitch. */
-    buffer_u64(out, block_pos_key(pos)); /* Picks the variant. */
-    java_end(writer);
-}
-
-void java_encode_lid(struct java_writer *writer, const struct event *event)
-{
-    enum { ACTION_VIEWERS = 1 };
-    bool opens = event->kind == EVENT_LID_OPENS;
-    block_id block = state_info(event->block.state)->block;
-    if (block == BLOCK_BARREL) {
-        write_block_sound(writer, event->block.pos, opens ? "block.barrel.open" : "block.barrel.close");
-        return;
-    }
-    struct buffer *out = java_begin(writer, CB_PLAY_BLOCK_ACTION);
-    java_write_position(out, event->block.pos);
-    buffer_u8(out, ACTION_VIEWERS);
-    buffer_u8(out, opens);
-    buffer_varint(out, block);
-    java_end(writer);
-    /* A double chest makes one sound. */
-    if (!state_has(event->block.state, "type", "left"))
-        write_block_sound(writer, event->block.pos, opens ? "block.chest.open" : "block.chest.close");
-}
-
 void java_encode_sign(struct java_writer *writer, const struct event *event)
 {
     java_write_block_entity(java_begin(writer, CB_PLAY_TILE_ENTITY_DATA), writer->version, event->sign.chunk,

@@ -26,7 +26,10 @@ java_encoder java_encode_commands, java_encode_completions;
 /* encode_world.c */
 java_encoder java_encode_view_centre, java_encode_batch_start, java_encode_batch_end, java_encode_chunk,
     java_encode_light, java_encode_unload_chunk, java_encode_blocks, java_encode_crack, java_encode_destroyed,
-    java_encode_lid, java_encode_sign;
+    java_encode_sign;
+
+/* encode_sounds.c */
+java_encoder java_encode_placed, java_encode_toggled, java_encode_lid;
 
 /* encode_players.c */
 java_encoder java_encode_list_add, java_encode_list_mode, java_encode_list_remove, java_encode_player_appear,

@@ -18,6 +18,7 @@ static void spend_tick(struct dig *dig, float rate)
 {
     if (dig->tick_spent) return;
     dig->tick_spent = true;
+    if (!dig->active && dig->idle_ticks++ == 0) dig->debt_before_idle = dig->debt_ticks;
     if (!dig->active || dig->progress >= 1) repay(dig, 1);
     if (!dig->active) return;
     dig->progress += rate;
@@ -30,6 +31,7 @@ static enum dig_outcome break_block(struct dig *dig, uint32_t borrowed_ticks)
     bool first = dig->recent_ticks == 0 && dig->debt_ticks == 0;
     if (!first && dig->debt_ticks + borrowed_ticks > DEBT_TICKS_MAX) return DIG_WAITS;
     dig->active = false;
+    dig->idle_ticks = 0;
     dig->debt_ticks += borrowed_ticks;
     dig->recent_ticks = FAIRNESS_WINDOW_TICKS;
     return DIG_BREAKS;
@@ -44,7 +46,8 @@ enum dig_outcome dig_start(struct dig *dig, struct block_pos target, float rate,
         if (outcome == DIG_BREAKS) dig->tick_spent = true;
         return outcome;
     }
-    dig->active = true;
+    dig->active = dig->has_target = true;
+    dig->idle_ticks = 0;
     dig->target = target;
     dig->progress = 0;
     dig->ticks_worked = 0;
@@ -52,22 +55,45 @@ enum dig_outcome dig_start(struct dig *dig, struct block_pos target, float rate,
     return DIG_GOES_ON;
 }
 
+/* While its button stays down, the retail client digs its last target again without saying so: after the aim
+ * slipped off and came back, after a refusal, or when the block was put back. Its idle time was then work. */
+static void resume(struct dig *dig, float rate)
+{
+    uint32_t needed = (uint32_t)fminf(ceilf(1 / rate), 1e9F);
+    dig->active = true;
+    dig->ticks_worked = MIN(dig->idle_ticks, needed);
+    dig->progress = dig->ticks_worked == needed ? 1 : (float)dig->ticks_worked * rate;
+    if (dig->idle_ticks) dig->debt_ticks = dig->debt_before_idle;
+    repay(dig, dig->idle_ticks - dig->ticks_worked);
+    dig->idle_ticks = 0;
+}
+
+static enum dig_outcome judge_finish(struct dig *dig, float rate, uint32_t frame)
+{
+    if (!dig->active) resume(dig, rate);
+    spend_tick(dig, rate);
+    if (dig->progress >= 1) return break_block(dig, 0);
+
+    /* After a lag burst the client has run more ticks than we have. Let ours catch up. */
+    int64_t ticks_behind = (int32_t)(frame - dig->first_frame) + INT64_C(1) - dig->ticks_worked;
+    if (ticks_behind > 0 && dig->progress + (float)ticks_behind * rate >= earliest_progress) return DIG_WAITS;
+    /* The margin keeps a sum of floats that should be 0.7 from falling just short. */
+    if (dig->progress < earliest_progress - 1e-4F) return DIG_REFUSED;
+    return break_block(dig, (uint32_t)fminf(ceilf((1 - dig->progress) / rate), 1e6F));
+}
+
 enum dig_outcome dig_finish(struct dig *dig, struct block_pos target, float rate, uint32_t frame)
 {
-    if (dig->active && rate > 0 && block_pos_equal(dig->target, target)) {
-        spend_tick(dig, rate);
-        if (dig->progress >= 1) return break_block(dig, 0);
+    bool aimed = dig->has_target && rate > 0 && block_pos_equal(dig->target, target);
+    enum dig_outcome outcome = aimed ? judge_finish(dig, rate, frame) : DIG_REFUSED;
+    if (outcome != DIG_WAITS) dig_abort(dig, frame);
+    return outcome;
+}
 
-        /* After a lag burst the client has run more ticks than we have. Let ours catch up. */
-        int64_t ticks_behind = (int64_t)(frame - dig->first_frame) + 1 - dig->ticks_worked;
-        if (ticks_behind > 0 && dig->progress + (float)ticks_behind * rate >= earliest_progress)
-            return DIG_WAITS;
-        /* The margin keeps a sum of floats that should be 0.7 from falling just short. */
-        if (dig->progress >= earliest_progress - 1e-4F)
-            return break_block(dig, (uint32_t)fminf(ceilf((1 - dig->progress) / rate), 1e6F));
-    }
+void dig_abort(struct dig *dig, uint32_t frame)
+{
     dig_stop(dig);
-    return DIG_REFUSED;
+    dig->first_frame = frame + 1;
 }
 
 void dig_stop(struct dig *dig)

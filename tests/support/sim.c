@@ -1,6 +1,6 @@
 #include "sim.h"
 
-#include "../../shard/state.h"
+#include "../../shard/census.h"
 
 static void count_notice(void *context, const struct notice *notice)
 {
@@ -181,6 +181,30 @@ block_state sim_block(const struct sim *sim, struct block_pos pos)
     bool loaded = terrain_get(sim->realm, pos, &state);
     ASSERT(loaded);
     return state;
+}
+
+struct tally {
+    uint32_t *counts;
+    struct map ids;
+};
+
+static void tally_stacks(void *context, const struct item_stack *stacks, size_t count)
+{
+    struct tally *tally = context;
+    for (const struct item_stack *stack = stacks; stack < stacks + count; stack++) {
+        if (!stack->count) continue;
+        ASSERT(stack->id && !map_get(&tally->ids, stack->id) &&
+               stack->count <= item_table[stack->item].max_stack);
+        map_put(&tally->ids, stack->id, tally);
+        tally->counts[stack->item] += stack->count;
+    }
+}
+
+void sim_count_items(const struct sim *sim, uint32_t counts[ITEM_COUNT])
+{
+    struct tally tally = { .counts = memset(counts, 0, ITEM_COUNT * sizeof *counts) };
+    census_take(sim->realm, tally_stacks, &tally);
+    map_free(&tally.ids);
 }
 
 static uint64_t hash_stack(uint64_t hash, struct item_stack stack)

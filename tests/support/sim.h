@@ -65,6 +65,8 @@ void sim_close_window(struct sim_client *client);
 
 /* The server's block. It must be loaded. */
 block_state sim_block(const struct sim *sim, struct block_pos pos);
+/* How many of each item exist as stacks. Aborts when two stacks share an id or one is over its limit. */
+void sim_count_items(const struct sim *sim, uint32_t counts[ITEM_COUNT]);
 /* Of the edited chunks, the players and the notices. */
 uint64_t sim_hash(const struct sim *sim);
 /* Aborts unless the client's blocks, screen, drops and positions of others equal the server's. */

@@ -89,3 +89,28 @@ Test(dig, an_honest_miner_never_waits_or_owes)
         cr_assert_eq(dig.debt_ticks, 0);
     }
 }
+
+Test(dig, a_held_button_digs_its_last_target_again_without_a_start)
+{
+    struct dig dig = { 0 };
+    cr_assert_eq(finish_after(&dig, 0.01F, 101), DIG_BREAKS);
+    for (int idle = 60; idle <= 110; idle += 50) {
+        for (int tick = 0; tick < idle; tick++) dig_end_tick(&dig, 0);
+        cr_assert_eq(dig_finish(&dig, here, 0.01F, 0), idle < 70 ? DIG_REFUSED : DIG_BREAKS);
+    }
+    cr_assert_eq(dig_finish(&dig, here, 0.01F, 0), DIG_REFUSED);
+}
+
+Test(dig, finishing_without_starts_gains_nothing)
+{
+    struct dig dig = { 0 };
+    int broken = finish_after(&dig, 0.1F, 10) == DIG_BREAKS;
+    for (uint32_t tick = 0; tick < RUN; tick++) {
+        dig_end_tick(&dig, 0.1F);
+        struct dig trial = dig;
+        if (dig_finish(&trial, here, 0.1F, 0) != DIG_BREAKS) continue;
+        dig = trial;
+        broken++;
+    }
+    cr_assert(broken >= RUN / 10 && broken <= RUN / 10 + 2, "%d", broken);
+}

@@ -2,6 +2,7 @@
 'use strict';
 
 const assert = require('node:assert/strict');
+const { bare } = require('./names');
 
 /** @import { Sources } from './sources' */
 
@@ -32,6 +33,7 @@ const assert = require('node:assert/strict');
  * @property {number} hardness
  * @property {boolean} requiresTool
  * @property {number} friction
+ * @property {string} placeSound
  * @property {number} [speedFactor]
  * @property {number} [jumpFactor]
  * @property {string} [correspondingItem]
@@ -63,7 +65,8 @@ function readBlocks(sources) {
       assert.equal(differences[key]?.stateId, nextId++, `${defaults.name}${key} is out of order`);
       return { ...defaults, ...differences[key], values };
     });
-    return { ...defaults, properties, states };
+    const sounds = sources.minestom('block_sound_type')[`minecraft:${defaults.soundType}`];
+    return { ...defaults, properties, states, placeSound: bare(sounds.placeSound) };
   });
 }
 

@@ -27,6 +27,7 @@ function blockRow(block, properties) {
     ...[block.hardness, block.friction, block.speedFactor ?? 1, block.jumpFactor ?? 1].map(c.float),
     constant('ITEM', block.correspondingItem ?? pickedItem(block.name)),
     block.blockEntity ? constant('BLOCK_ENTITY', block.blockEntity.namespace) : 'NOT_FOUND',
+    c.string(block.placeSound),
   ]);
 }
 

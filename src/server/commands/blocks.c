@@ -29,8 +29,11 @@ static void start_fill(struct command_call *call, struct block_pos a, struct blo
         .author = call->sender,
     };
     int64_t volume = (int64_t)(abs(a.x - b.x) + 1) * (abs(a.y - b.y) + 1) * (abs(a.z - b.z) + 1);
+    int64_t chunks = (int64_t)(abs((a.x >> 4) - (b.x >> 4)) + 1) * (abs((a.z >> 4) - (b.z >> 4)) + 1);
     if (volume > FILL_BLOCKS_MAX)
         call_refuse(call, "Too many blocks: %" PRId64 ", where the most is %d", volume, FILL_BLOCKS_MAX);
+    else if (chunks > FILL_CHUNKS_MAX)
+        call_refuse(call, "Too many chunks: %" PRId64 ", where the most is %d", chunks, FILL_CHUNKS_MAX);
     else if (!realm_fill(call->realm, &fill))
         call_refuse(call, "Too many fills are waiting; try again shortly");
 }
