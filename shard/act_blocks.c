@@ -125,12 +125,17 @@ void act_dig_on(struct turn *turn)
         post_crack(turn, dig->target, stage);
 }
 
+static void show_both_sides(struct player *player, const struct block_input *block)
+{
+    VEC_PUSH(&player->corrections, block->pos);
+    VEC_PUSH(&player->corrections, block_pos_beside(block->pos, block->face));
+}
+
 /* The client may have predicted a block on either side of the face, and an item less. */
 static void refuse_use(struct player *player, const struct block_input *block)
 {
     if (!block_pos_in_world(block->pos)) return;
-    VEC_PUSH(&player->corrections, block->pos);
-    VEC_PUSH(&player->corrections, block_pos_beside(block->pos, block->face));
+    show_both_sides(player, block);
     player_dispute_slot(player, inventory_hand_slot(&player->avatar.inventory, block->hand));
 }
 
@@ -149,6 +154,8 @@ static bool place(struct turn *turn, const struct block_input *block, const stru
                                      .snappable = state_is(plan.edits[0].after, STATE_FULL_CUBE) };
     enum cadence_answer answer = cadence_place(&player->cadence, &player->avatar, &action);
     if (answer == CADENCE_GO) request(turn, MAIL_PLACE, &plan, slot, block->pos);
+    /* The game shows both sides after every use. Bots wait for the far one, which this leaves unchanged. */
+    if (answer == CADENCE_GO && block_pos_equal(action.target, block->pos)) show_both_sides(player, block);
     /* A second click on a slab or on snow adds to it, so only a held button's repeat is passed over. */
     return answer == CADENCE_GO || (answer == CADENCE_REPEAT && block->held);
 }
