@@ -26,9 +26,9 @@ async function joinProtocolClient(t, server, name) {
   return { client, connection };
 }
 
-/** A mineflayer bot that has spawned and landed. */
-async function joinBot(t, server, name) {
-  const [bot, connection] = connect(t, server, name, mineflayer.createBot);
+/** A mineflayer bot that has spawned and landed. `options` are mineflayer's. */
+async function joinBot(t, server, name, options = {}) {
+  const [bot, connection] = connect(t, server, name, (login) => mineflayer.createBot({ ...options, ...login }));
   let spawned = false;
   bot.once('spawn', () => { spawned = true; });
   await connection.until(() => spawned && bot.entity.onGround);
