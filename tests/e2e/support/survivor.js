@@ -89,7 +89,10 @@ class Survivor {
 
   /** A barrier. A completion waits its turn among the inputs, and the second follows all that their tick sent. */
   async sync() {
-    for (let round = 0; round < 2; round++) await this.bot.tabComplete('/he', false, false, 60_000);
+    for (let round = 0; round < 2; round++) {
+      // The bot's own timeout would keep the process alive until it ran out.
+      await Promise.all([this.connection.receive('tab_complete', this.connection.mark()), this.bot.tabComplete('/he', false, false, 0)]);
+    }
   }
 
   async craft(name, times = 1, table = null) {
