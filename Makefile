@@ -11,7 +11,7 @@ WERROR ?= -Werror
 # Contraction is off so that every build rounds alike, and as the Java client does.
 LANGUAGE := -std=gnu2x -D_GNU_SOURCE -Iinclude -pthread -ffp-contract=off -fno-math-errno
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla
-LIBS := -luring -ldeflate -lcrypto -ljansson -lm
+LIBS := -luring -ldeflate -lssl -lcrypto -lcurl -ljansson -lm
 
 # mimalloc hides overflows from ASan and gives TSan false races, so those builds use libc's allocator.
 ifeq ($(SANITIZER),address)

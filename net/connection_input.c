@@ -30,7 +30,8 @@ void connection_charge(struct connection *connection, size_t length)
 static bool must_wait(struct connection *connection)
 {
     return meter_spent(&connection->input_meter, connection->loop->now_ns, BURST_SECONDS * NS_PER_SECOND) ||
-           (connection->link && input_queue_full(&connection->link->inputs));
+           (connection->link &&
+            input_queue_room(&connection->link->inputs) < MAX(connection->protocol->inputs_per_message, 1));
 }
 
 static void pause_decoding(struct connection *connection)

@@ -9,10 +9,12 @@ struct connection;
 
 /* One for each listening port, shared by the net threads. A session is its state for one connection. */
 struct protocol {
+    /* How many inputs one message can give. */
+    unsigned inputs_per_message;
     /* Returns the session. */
     void *(*open)(const struct protocol *protocol, struct connection *connection);
     /* Handles the first message in `bytes` and returns its length, or 0 when it is not whole yet. The
-     * protocol bounds that length. A message gives one input at most, and the link has room for it. */
+     * protocol bounds that length. The link has room for its inputs. */
     size_t (*take)(void *session, const uint8_t *bytes, size_t length);
     /* A few times a second, until the connection starts to close. */
     void (*check)(void *session, int64_t now_ns);

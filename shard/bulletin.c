@@ -64,7 +64,7 @@ static void encode_effect(const struct dialect *dialect, struct bulletin_edition
     size_t start = edition->bytes.length;
     if (effect->kind == EFFECT_OF_CRACK)
         emit(dialect, &edition->bytes, .kind = EVENT_CRACK, .entity = effect->source,
-             .crack = { effect->pos, (int8_t)effect->value });
+             .crack = { .pos = effect->pos, .stage = (int8_t)effect->value });
     else
         emit(dialect, &edition->bytes, .kind = events[effect->kind],
              .block = { effect->pos, (block_state)effect->value });

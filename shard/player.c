@@ -56,6 +56,7 @@ struct player *player_create(const struct realm *realm, struct link *link)
     player->link = link;
     player->dialect = link->dialect;
     player->profile = link->profile;
+    link->profile.skin = NULL;
     player->settings = link->settings;
     player->avatar = avatar_create(realm->config.game_mode);
     player->view_radius = -1;
@@ -76,6 +77,7 @@ void player_free(struct player *player)
     buffer_free(&player->told);
     mem_free(player->speech.payload);
     mem_free(player->leave_reason);
+    mem_free(player->profile.skin);
     mem_free(player);
 }
 

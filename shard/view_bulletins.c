@@ -30,7 +30,7 @@ void view_clear_lost_cracks(const struct viewing *viewing)
             if (view_holds_chunk(realm, &view->chunks, chunk_pos_of(digger->crack.pos))) continue;
             bits_clear(view->cracks, digger->slot);
             show(viewing, .kind = EVENT_CRACK, .entity = digger->id,
-                 .crack = { digger->crack.pos, CRACK_NONE });
+                 .crack = { .pos = digger->crack.pos, .stage = CRACK_NONE });
         }
     }
 }

@@ -25,6 +25,7 @@ for group in "$@"; do
         need_header libdeflate.h libdeflate-dev
         need_header zlib.h zlib1g-dev
         need_header openssl/evp.h libssl-dev
+        need_header curl/curl.h libcurl4-openssl-dev
         need_header jansson.h libjansson-dev
         ;;
     test)

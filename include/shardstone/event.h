@@ -77,6 +77,9 @@ enum event_kind {
     EVENT_UNLOAD_CHUNK, /* chunk_pos */
     EVENT_BLOCKS,       /* blocks: each position once, those of one section next to each other */
     EVENT_CRACK,        /* entity, crack */
+    EVENT_HIT,          /* hit: the particles and sound of digging */
+    EVENT_MISSED,       /* pos: the sound of a swing at nothing */
+    EVENT_FORBIDDEN,    /* pos: the sound of a swing at a block that may not be broken */
     EVENT_DESTROYED,    /* block: the particles and sound of its breaking */
     EVENT_PLACED,       /* block: the sound */
     EVENT_TOGGLED,      /* block, as it now is: the sound of a door or lever */
@@ -191,8 +194,15 @@ struct event {
         } blocks;
         struct {
             struct block_pos pos;
-            int8_t stage; /* 0 to 9, or CRACK_NONE. */
+            int8_t stage;                     /* 0 to 9, or CRACK_NONE. */
+            bool starts, new_stage, new_rate; /* A start has a new stage and rate too. */
+            float rate;                       /* The share of the block that a tick breaks. */
         } crack;
+        struct {
+            struct block_pos pos;
+            block_state state;
+            enum face face;
+        } hit;
         struct {
             const struct list_entry *entries;
             uint32_t count;
@@ -218,6 +228,11 @@ struct event {
 /* An edition and protocol version. Its bytes suit every viewer that speaks it, so they are made once. */
 struct dialect {
     unsigned index; /* Below DIALECTS_MAX, and unique among the dialects of one realm. */
+    /* The server digs for its clients, frame by frame and by Bedrock Edition's figures, and must show them
+     * their own cracks and particles. */
+    bool digs_by_frames;
+    /* What its clients call an item; for INPUT_BREAK. */
+    int16_t (*item_wire_id)(const struct dialect *dialect, item_id item);
     /* Appends whole packets. Any thread may call it, at any time. */
     void (*encode)(const struct dialect *dialect, struct buffer *out, const struct event *event);
 };

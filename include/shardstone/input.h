@@ -6,6 +6,8 @@
 
 enum input_kind {
     INPUT_MOVE,             /* move */
+    INPUT_FRAME,            /* move: one tick of a client that reports every tick; payload is NULL or a struct
+                               frame_input */
     INPUT_CONFIRM_TELEPORT, /* number */
     INPUT_LOADED,
     INPUT_SETTINGS,        /* settings */
@@ -18,6 +20,7 @@ enum input_kind {
     INPUT_DIG_START,       /* block */
     INPUT_DIG_ABORT,       /* block */
     INPUT_DIG_FINISH,      /* block */
+    INPUT_BREAK,           /* block and block.item: the client has broken it, where it has that authority */
     INPUT_USE_BLOCK,       /* block */
     INPUT_USE_ITEM,        /* block.hand and block.sequence */
     INPUT_DROP_HELD,       /* on: the whole stack */
@@ -44,6 +47,7 @@ struct move_input {
     struct vec3 position; /* Within WORLD_RADIUS on every axis. */
     struct rotation rotation;
     bool has_position, has_rotation, on_ground;
+    bool confirms_teleport; /* For a frame. Teleports have no ids in that protocol. */
 };
 
 struct block_input {
@@ -52,6 +56,39 @@ struct block_input {
     float cursor[3];      /* Where on the block, normally from 0 to 1. */
     uint8_t face, hand;
     bool held; /* The protocol says that the button was down already. Java Edition's never does. */
+    struct {
+        uint8_t hotbar_slot;
+        int16_t wire_id; /* As the dialect's `item_wire_id` gives it. */
+    } item;
+};
+
+enum frame_action_kind {
+    FRAME_START,
+    FRAME_CONTINUE, /* The held button has a new target, or the same again. */
+    FRAME_ABORT,
+    FRAME_PREDICT, /* The client has removed the block. */
+    FRAME_CRACK,   /* These two come only from a client that breaks blocks itself. */
+    FRAME_STOP,
+};
+
+struct frame_action {
+    enum frame_action_kind kind;
+    struct block_pos pos;
+    uint8_t face; /* Below FACE_COUNT. */
+};
+
+/* The client's prediction that the frame's break wore its tool. */
+struct mine_request {
+    int32_t id, stack_id, hotbar_slot, predicted_damage; /* Unchecked. */
+};
+
+enum { FRAME_ACTIONS_MAX = 100 };
+
+struct frame_input {
+    bool missed_swing, has_request;
+    struct mine_request request;
+    uint32_t action_count;
+    struct frame_action actions[];
 };
 
 /* What the client believes a slot holds after its click. */

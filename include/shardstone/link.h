@@ -19,9 +19,17 @@ enum {
 };
 static_assert((INPUT_SLOTS & (INPUT_SLOTS - 1)) == 0, "counters wrap by masking");
 
+enum { SKIN_SIDE = 64 };
+
+struct skin {
+    uint8_t pixels[SKIN_SIDE * SKIN_SIDE * 4]; /* RGBA, in the classic layout. */
+    bool slim;
+};
+
 struct profile {
     uint8_t uuid[UUID_BYTES];
     char name[NAME_BYTES];
+    struct skin *skin; /* NULL for the default. From mem_alloc; the link owns it until a player takes it. */
 };
 
 /* One sender, one receiver. */
@@ -70,11 +78,16 @@ struct link *link_create(void);
 /* Frees the payloads of inputs that nobody took, too. */
 void link_free(struct link *link);
 
-/* While it is full the sender stops decoding, and soon stops reading, so that nothing is lost. */
-static inline bool input_queue_full(struct input_queue *queue)
+/* While there is too little the sender stops decoding, and soon stops reading, so that nothing is lost. */
+static inline uint32_t input_queue_room(struct input_queue *queue)
 {
     uint32_t posted = atomic_load_explicit(&queue->posted, memory_order_relaxed);
-    return posted - atomic_load_explicit(&queue->taken, memory_order_acquire) == INPUT_SLOTS;
+    return INPUT_SLOTS - (posted - atomic_load_explicit(&queue->taken, memory_order_acquire));
+}
+
+static inline bool input_queue_full(struct input_queue *queue)
+{
+    return input_queue_room(queue) == 0;
 }
 
 /* The queue must not be full. */

@@ -11,6 +11,13 @@ enum io_backend { IO_AUTO, IO_URING, IO_EPOLL };
 struct net_config {
     const char *bind; /* A numeric IPv4 or IPv6 address; NULL for all. */
     uint16_t port;
+    uint16_t bedrock_port;      /* TCP and UDP; 0 is off. */
+    const char *public_address; /* Where Bedrock clients send UDP; NULL for the host that they asked for. */
+    const char *identity_file;  /* The key by which Bedrock clients know this server; made if absent. */
+    bool online;                /* Logins must be signed by `bedrock_issuer`. */
+    const char *bedrock_issuer;
+    bool client_breaks_blocks;
+    uint32_t view_distance;
     unsigned threads;
     enum io_backend backend;
     int32_t compression_threshold; /* -1 disables. */

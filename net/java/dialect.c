@@ -71,5 +71,5 @@ static void encode(const struct dialect *dialect, struct buffer *out, const stru
 struct java_dialect java_dialect_make(unsigned index, const struct java_version *version, int32_t threshold)
 {
     ASSERT(index < DIALECTS_MAX && threshold >= JAVA_UNCOMPRESSED);
-    return (struct java_dialect){ { index, encode }, version, threshold };
+    return (struct java_dialect){ { .index = index, .encode = encode }, version, threshold };
 }

@@ -1,7 +1,6 @@
 #include "framing.h"
 
-#include <libdeflate.h>
-#include <pthread.h>
+#include "../deflate.h"
 
 enum {
     LENGTH_BYTES_MAX = 3,
@@ -9,48 +8,8 @@ enum {
     /* Below this, deflating saves too few bytes to be worth its time, so the zlib stream merely stores them.
      */
     DEFLATE_FROM_BYTES = 512,
-    DEFLATE_LEVEL = 1,
     STORED_HEAD_BYTES = 7,
 };
-
-/* Each thread has its own, made when first needed and freed when it ends. */
-struct zlib_state {
-    struct libdeflate_compressor *compressor;
-    struct libdeflate_decompressor *decompressor;
-    uint8_t *inflated;
-};
-
-static pthread_key_t zlib_key;
-
-static void free_zlib_state(void *memory)
-{
-    struct zlib_state *state = memory;
-    libdeflate_free_compressor(state->compressor);
-    libdeflate_free_decompressor(state->decompressor);
-    mem_free(state->inflated);
-    mem_free(state);
-}
-
-static void create_zlib_key(void)
-{
-    int error = pthread_key_create(&zlib_key, free_zlib_state);
-    ASSERT(error == 0);
-}
-
-static struct zlib_state *zlib_state(void)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, create_zlib_key);
-    struct zlib_state *state = pthread_getspecific(zlib_key);
-    if (state) return state;
-
-    state = mem_alloc(sizeof *state);
-    *state = (struct zlib_state){ libdeflate_alloc_compressor(DEFLATE_LEVEL), libdeflate_alloc_decompressor(),
-                                  mem_alloc(JAVA_SERVERBOUND_BYTES_MAX) };
-    ASSERT(state->compressor && state->decompressor);
-    pthread_setspecific(zlib_key, state);
-    return state;
-}
 
 /* These two append a zlib stream of the last `length` bytes of `out`. */
 static void append_stored(struct buffer *out, size_t length)
@@ -67,7 +26,7 @@ static void append_stored(struct buffer *out, size_t length)
 
 static void append_deflated(struct buffer *out, size_t length)
 {
-    struct libdeflate_compressor *compressor = zlib_state()->compressor;
+    struct libdeflate_compressor *compressor = thread_compressor();
     size_t room = libdeflate_zlib_compress_bound(compressor, length);
     uint8_t *end = buffer_reserve(out, room);
     size_t written = libdeflate_zlib_compress(compressor, end - length, length, end, room);
@@ -108,14 +67,14 @@ static const char *inflate_packet(struct java_frame *frame, size_t most)
     if (frame->inflated == 0) return NULL;
     if (frame->inflated > most) return "a packet's inflated size is too large";
 
-    struct zlib_state *state = zlib_state();
+    uint8_t *inflated = thread_scratch(JAVA_SERVERBOUND_BYTES_MAX);
     size_t used;
     enum libdeflate_result result = libdeflate_zlib_decompress_ex(
-        state->decompressor, in->next, reader_left(in), state->inflated, frame->inflated, &used, NULL);
+        thread_decompressor(), in->next, reader_left(in), inflated, frame->inflated, &used, NULL);
     if (result == LIBDEFLATE_BAD_DATA) return "a packet's compressed data is corrupt";
     if (result != LIBDEFLATE_SUCCESS) return "a packet's inflated size is false";
     if (used != reader_left(in)) return "bytes follow a packet's compressed data";
-    *in = reader_over(state->inflated, frame->inflated);
+    *in = reader_over(inflated, frame->inflated);
     return NULL;
 }
 

@@ -129,14 +129,17 @@ bool sim_send(struct sim_client *client, struct input input)
 
 void sim_move(struct sim_client *client, struct vec3 to)
 {
-    struct move_input move = { to, { (float)(client->frame * 7 % 360), 0 }, true, true, true };
+    struct move_input move = { to, { (float)(client->frame * 7 % 360), 0 }, true, true, true, false };
     if (sim_send(client, (struct input){ .kind = INPUT_MOVE, .move = move })) client->position = to;
 }
 
 void sim_block_action(struct sim_client *client, enum input_kind kind, struct block_pos pos, enum face face)
 {
-    struct block_input block = { pos,       client->sequence + 1, { 0.5F, 0.5F, 0.5F }, face,
-                                 HAND_MAIN, client->holds_button };
+    struct block_input block = { .pos = pos,
+                                 .sequence = client->sequence + 1,
+                                 .cursor = { 0.5F, 0.5F, 0.5F },
+                                 .face = face,
+                                 .held = client->holds_button };
     client->sequence += sim_send(client, (struct input){ .kind = kind, .block = block });
 }
 

@@ -1,0 +1,29 @@
+/* Work that would stall a net thread, such as signatures and key exchange, runs on threads of its own. */
+#pragma once
+
+#include "shardstone/base.h"
+
+struct connection;
+struct loop;
+
+/* Embed it in the work's own data. */
+struct offload {
+    /* On another thread. It must touch nothing but its own data. */
+    void (*run)(struct offload *work);
+    /* Back on the net thread, exactly once, also when the server stops first and `run` never ran. It frees
+     * the work. `abandoned` says that it did not run, or that its connection has begun to close. */
+    void (*finish)(struct offload *work, bool abandoned);
+    bool may_block; /* It waits for the network, so it gets a thread that no other sort of work needs. */
+
+    /* The runner's own. */
+    struct offload *next;
+    struct loop *loop;
+    struct connection *connection;
+    bool ran;
+};
+
+/* These are false, with the work untouched, when too much waits already. */
+
+MUST_USE bool loop_offload(struct loop *loop, struct offload *work);
+/* The connection decodes nothing more until `finish` has been called, and its session lasts until then. */
+MUST_USE bool connection_offload(struct connection *connection, struct offload *work);
