@@ -20,7 +20,6 @@ enum {
     CLIENT_COMMAND_RESPAWN = 0,
     CLIENT_COMMANDS = 3,
     CLICKED_SLOTS_MAX = 128,
-    UNSEEN_FRAMES_MAX = 40,
 };
 
 enum dig_action {
@@ -156,10 +155,6 @@ static void decode_dig(struct decoding *d)
         block.face = face;
     else if (action == DIG_START || action == DIG_FINISH)
         java_refuse(d->packet, "a block has no such face");
-
-    /* A client that does not end its ticks is silent while it stands and digs. It gets the benefit of the
-     * doubt, so that a finish which lag brought early waits for its time and is not refused. */
-    if (action == DIG_FINISH && !d->play->ends_ticks) d->input->frame += UNSEEN_FRAMES_MAX;
 
     d->input->kind = kinds[action];
     if (d->input->kind == INPUT_DROP_HELD)
