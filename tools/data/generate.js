@@ -3,8 +3,10 @@
 
 const fs = require('node:fs');
 const path = require('node:path');
+const minecraftData = require('minecraft-data');
 const { readBlocks } = require('./blocks');
 const { crossCheck } = require('./cross-check');
+const { emitBedrockIds } = require('./emit-bedrock');
 const { emitBlocks, emitStates } = require('./emit-blocks');
 const { emitItems } = require('./emit-items');
 const { emitJavaIds, emitJavaVersion, versionSymbol } = require('./emit-java');
@@ -12,7 +14,7 @@ const { emitLoot } = require('./emit-loot');
 const { emitGameIds, emitNames, emitTags } = require('./emit-names');
 const { emitRecipes } = require('./emit-recipes');
 const { ROOT, Sources } = require('./sources');
-const { VERSIONS } = require('./versions');
+const { BEDROCK_VERSIONS, VERSIONS } = require('./versions');
 
 /**
  * @param {Sources[]} versions
@@ -21,9 +23,11 @@ const { VERSIONS } = require('./versions');
 function generate(versions) {
   const [game] = versions;
   const blocks = readBlocks(game);
+  const bedrock = BEDROCK_VERSIONS.map((name) => minecraftData(`bedrock_${name}`));
   return [
     ['include/shardstone/generated/game_ids.h', emitGameIds(game, blocks)],
     ['include/shardstone/generated/java_ids.h', emitJavaIds(versions)],
+    ['include/shardstone/generated/bedrock_ids.h', emitBedrockIds(bedrock)],
     ['src/world/generated/blocks.c', emitBlocks(blocks)],
     ['src/world/generated/states.c', emitStates(blocks)],
     ['src/world/generated/items.c', emitItems(game)],

@@ -19,4 +19,7 @@ const VERSIONS = [
   },
 ];
 
-module.exports = { VERSIONS };
+/** Bedrock Edition's, as minecraft-data names them. */
+const BEDROCK_VERSIONS = ['1.26.60'];
+
+module.exports = { BEDROCK_VERSIONS, VERSIONS };

@@ -37,7 +37,8 @@ void bedrock_compress(struct bedrock_writer *writer, size_t from)
 {
     struct buffer *out = writer->out, packed = { 0 };
     size_t length = out->length - from, room = libdeflate_deflate_compress_bound(thread_compressor(), length);
-    packed.length = libdeflate_deflate_compress(thread_compressor(), out->bytes + from, length, buffer_reserve(&packed, room), room);
+    packed.length = libdeflate_deflate_compress(thread_compressor(), out->bytes + from, length,
+                                                buffer_reserve(&packed, room), room);
     out->length = from;
     buffer_u8(out, 0);
     bedrock_write_le(out, packed.length + 1, sizeof(uint32_t));
