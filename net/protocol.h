@@ -6,6 +6,7 @@
 #include "shardstone/link.h"
 
 struct connection;
+struct net_endpoint;
 
 /* One for each listening port, shared by the net threads. A session is its state for one connection. */
 struct protocol {
@@ -34,6 +35,8 @@ void connection_identify(struct connection *connection, const char *name);
 /* Offers a link to the realm, and takes ownership of it. False, with the connection closing, if it is
  * refused. */
 MUST_USE bool connection_join(struct connection *connection, struct link *link);
+/* The address that a TCP client reached. */
+MUST_USE bool connection_local_endpoint(const struct connection *connection, struct net_endpoint *endpoint);
 /* Stops decoding, sends what was written, and then closes. */
 void connection_close(struct connection *connection);
 /* Logs the reason, tells it to the client, and closes. */

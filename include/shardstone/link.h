@@ -21,6 +21,9 @@ static_assert((INPUT_SLOTS & (INPUT_SLOTS - 1)) == 0, "counters wrap by masking"
 
 enum { SKIN_SIDE = 64 };
 
+/* Every Bedrock player's name starts with it, and no Java player's may. */
+enum { BEDROCK_NAME_MARK = '.' };
+
 struct skin {
     uint8_t pixels[SKIN_SIDE * SKIN_SIDE * 4]; /* RGBA, in the classic layout. */
     bool slim;

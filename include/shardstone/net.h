@@ -4,6 +4,8 @@
 
 #include "shardstone/realm.h"
 
+#include <netinet/in.h>
+
 enum { NET_THREADS_MAX = 64 };
 
 enum io_backend { IO_AUTO, IO_URING, IO_EPOLL };
@@ -12,11 +14,13 @@ struct net_config {
     const char *bind; /* A numeric IPv4 or IPv6 address; NULL for all. */
     uint16_t port;
     uint16_t bedrock_port;      /* TCP and UDP; 0 is off. */
+    bool bedrock_optional;      /* If that port is taken, Java Edition is served alone. */
     const char *public_address; /* Where Bedrock clients send UDP; NULL for the host that they asked for. */
     const char *identity_file;  /* The key by which Bedrock clients know this server; made if absent. */
     bool online;                /* Logins must be signed by `bedrock_issuer`. */
     const char *bedrock_issuer;
     bool client_breaks_blocks;
+    enum game_mode game_mode; /* For the server list. */
     uint32_t view_distance;
     unsigned threads;
     enum io_backend backend;
@@ -24,6 +28,14 @@ struct net_config {
     uint32_t max_players;
     const char *motd;
 };
+
+struct net_endpoint {
+    char host[INET6_ADDRSTRLEN]; /* Numeric, in its usual form. */
+    uint16_t port;               /* 0 when none was given. */
+};
+
+/* Takes IPV4, IPV6, [IPV6], IPV4:PORT or [IPV6]:PORT, but no wildcard. It never looks a name up. */
+MUST_USE bool net_endpoint_parse(const char *text, struct net_endpoint *endpoint);
 
 struct net;
 

@@ -44,6 +44,7 @@ struct realm_config {
     uint64_t seed;
     enum game_mode game_mode;
     bool drops_to_inventory, trusts_movement;
+    bool client_breaks_blocks; /* Bedrock Edition's legacy path. */
     int32_t spawn_radius, shard_size;
     uint32_t max_players, view_distance, max_visible, tab_limit;
     /* Background jobs under way at once. It decides when chunks arrive; 0 lets it follow the workers. */

@@ -17,6 +17,7 @@ struct protocol *java_front_create(const struct net_config *config, struct realm
         .dialect = java_dialect_make(0, &java_26_1, config->compression_threshold),
         .realm = realm,
         .max_players = config->max_players,
+        .online = config->online,
         .motd = (char *)motd.bytes,
     };
     java_prepare_configuration(front);

@@ -12,6 +12,7 @@ struct java_front {
     struct java_dialect dialect;
     struct realm *realm;
     uint32_t max_players;
+    bool online;
     char *motd;
 
     /* Configuration is the same for everyone, so it is framed and compressed once. */

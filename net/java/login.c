@@ -70,6 +70,18 @@ void java_on_login_start(struct java_session *session, struct java_packet *packe
                         NAME_LENGTH_MAX);
         return;
     }
+    if (name.bytes[0] == BEDROCK_NAME_MARK) {
+        connection_drop(session->connection,
+                        "Invalid name: those that start with \"%c\" are for Bedrock players",
+                        BEDROCK_NAME_MARK);
+        return;
+    }
+    if (session->front->online) {
+        connection_drop(
+            session->connection,
+            "This server cannot check Java Edition accounts yet: only Bedrock Edition players can join");
+        return;
+    }
     memcpy(session->profile.name, name.bytes, name.length);
     connection_identify(session->connection, session->profile.name);
     if (derive_offline_uuid(&session->profile))

@@ -1,6 +1,7 @@
 #include "flags.h"
 
 #include "shardstone/clock.h"
+#include "shardstone/net.h"
 #include "shardstone/random.h"
 #include "shardstone/text.h"
 
@@ -54,6 +55,15 @@ static bool is_address(const char *text)
     return inet_pton(AF_INET, text, &address) == 1 || inet_pton(AF_INET6, text, &address) == 1;
 }
 
+static bool is_url(const char *text)
+{
+    for (const char *at = text; *at; at++)
+        if (*at <= ' ' || *at > '~' || *at == '?' || *at == '#') return false;
+    bool has_scheme = strncmp(text, "https://", strlen("https://")) == 0 ||
+                      strncmp(text, "http://", strlen("http://")) == 0;
+    return has_scheme && strcspn(strstr(text, "//") + 2, "/:") > 0;
+}
+
 static bool set_text(const struct flag *flag, char *field, const char *value)
 {
     size_t length = strlen(value);
@@ -75,6 +85,9 @@ bool flag_set(const struct flag *flag, struct settings *settings, const char *va
     case FLAG_CHOICE: return set_choice(flag, field, value);
     case FLAG_SEED: return set_seed(field, value);
     case FLAG_ADDRESS: return is_address(value) && set_text(flag, field, value);
+    case FLAG_ENDPOINT:
+        return net_endpoint_parse(value, &(struct net_endpoint){ 0 }) && set_text(flag, field, value);
+    case FLAG_URL: return is_url(value) && set_text(flag, field, value);
     case FLAG_PATH: return *value && set_text(flag, field, value);
     case FLAG_TEXT:
         return text_utf16_length(value, strlen(value)) != TEXT_INVALID && set_text(flag, field, value);
@@ -88,6 +101,8 @@ void flag_describe_values(const struct flag *flag, struct buffer *out)
     case FLAG_INTEGER: buffer_printf(out, "a whole number from %d to %d", flag->min, flag->max); break;
     case FLAG_SEED: buffer_printf(out, "a 64-bit integer"); break;
     case FLAG_ADDRESS: buffer_printf(out, "a numeric IPv4 or IPv6 address"); break;
+    case FLAG_ENDPOINT: buffer_printf(out, "a numeric address, IPV4:PORT or [IPV6]:PORT"); break;
+    case FLAG_URL: buffer_printf(out, "an https or http URL"); break;
     case FLAG_PATH: buffer_printf(out, "a path"); break;
     case FLAG_TEXT: buffer_printf(out, "up to %zu bytes of UTF-8", flag->size - 1); break;
     case FLAG_CHOICE:

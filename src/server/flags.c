@@ -11,6 +11,7 @@
 enum { SPAWN_RADIUS_MAX = 100000, COMPRESSION_THRESHOLD_MAX = 1 << 20 };
 
 static const char *const drops_names[] = { [DROPS_GROUND] = "ground", [DROPS_INVENTORY] = "inventory" };
+static const char *const breaking_names[] = { [BREAKING_SERVER] = "server", [BREAKING_CLIENT] = "client" };
 static const char *const switch_names[] = { [SWITCH_ON] = "on", [SWITCH_OFF] = "off" };
 static const char *const auth_names[] = {
     [AUTH_ONLINE] = "online", [AUTH_OFFLINE] = "offline", [AUTH_VELOCITY] = "velocity"
@@ -25,13 +26,23 @@ const struct flag flag_table[] = {
       .help = "Address for the game ports." },
     { "port", INTEGER(port, 1, UINT16_MAX), .initial = "25565", .help = "TCP port for Java Edition." },
     { "bedrock-port", INTEGER(bedrock_port, 1, UINT16_MAX), .keyword = "off", .initial = "19132",
-      .help = "Port for Bedrock Edition, which is not served yet: nothing listens on it." },
+      .help = "TCP and UDP port for Bedrock Edition. If the default is taken, an offline server warns and "
+              "serves Java Edition alone." },
+    { "public-address", "ADDRESS", FLAG_ENDPOINT, FIELD(public_address), .keyword = "auto", .initial = "auto",
+      .help = "Where Bedrock clients send UDP; set it behind NAT. auto is the numeric address that a client "
+              "asked for, and else the one that it reached." },
     { "auth", "MODE", CHOICE(auth, auth_names), .initial = "online",
-      .help = "How players prove who they are. Only offline exists yet, which lets anyone take any name." },
+      .help = "How players prove who they are. online verifies Bedrock accounts and refuses Java logins, "
+              "which it cannot check yet. offline lets anyone take any name. velocity does not exist yet." },
+    { "bedrock-issuer", "URL", FLAG_URL, FIELD(bedrock_issuer),
+      .initial = "https://authorization.franchise.minecraft-services.net/",
+      .help = "Who signs Bedrock logins under --auth online. Its keys are fetched when a login needs them; "
+              "http is for a local issuer only." },
     { "motd", "TEXT", FLAG_TEXT, FIELD(motd), .initial = "A Shardstone server",
       .help = "Description in the server list." },
     { "world", "DIR", FLAG_PATH, FIELD(world), .initial = "world",
-      .help = "Not used yet: the world lives in memory, and is lost when the server stops." },
+      .help = "Holds bedrock-identity.pem, the key by which Bedrock clients know this server. The world "
+              "itself lives in memory, and is lost when the server stops." },
     { "generator", "NAME", CHOICE(generator, generator_names), .initial = "hills",
       .help = "Terrain for chunks that the world lacks." },
     { "seed", "N", FLAG_SEED, FIELD(seed), .keyword = "random", .initial = "random",
@@ -43,6 +54,8 @@ const struct flag flag_table[] = {
     { "drops", "MODE", CHOICE(drops, drops_names), .initial = "ground",
       .help =
           "Where the loot of a mined block goes. What does not fit in the inventory falls to the ground." },
+    { "block-breaking", "SIDE", CHOICE(block_breaking, breaking_names), .initial = "server",
+      .help = "Who decides when a Bedrock player has broken a block. client is the game's legacy path." },
     { "movement-check", "SWITCH", CHOICE(movement_check, switch_names), .initial = "on",
       .help = "Set back players who move too fast, fly without leave or pass through blocks." },
     { "max-players", INTEGER(max_players, 1, PLAYERS_MAX), .initial = "5000",

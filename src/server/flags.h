@@ -4,12 +4,14 @@
 #include "settings.h"
 
 enum flag_kind {
-    FLAG_INTEGER, /* int32_t, from `min` to `max`. */
-    FLAG_CHOICE,  /* int32_t, an index into `choices`. */
-    FLAG_SEED,    /* uint64_t */
-    FLAG_ADDRESS, /* char[] */
-    FLAG_PATH,    /* char[] */
-    FLAG_TEXT,    /* char[] */
+    FLAG_INTEGER,  /* int32_t, from `min` to `max`. */
+    FLAG_CHOICE,   /* int32_t, an index into `choices`. */
+    FLAG_SEED,     /* uint64_t */
+    FLAG_ADDRESS,  /* char[] */
+    FLAG_ENDPOINT, /* char[] */
+    FLAG_URL,      /* char[] */
+    FLAG_PATH,     /* char[] */
+    FLAG_TEXT,     /* char[] */
 };
 
 struct flag {

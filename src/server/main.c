@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #define VERSION "0.1.0"
+#define IDENTITY_FILE "bedrock-identity.pem"
 
 enum { EXIT_USAGE = 2, LAG_WARNING_SECONDS = 10 };
 
@@ -61,17 +62,28 @@ static void log_start(const struct settings *settings)
 {
     log_info("Shardstone " VERSION ": seed %" PRId64 ", workers %d, net threads %d", (int64_t)settings->seed,
              settings->workers, settings->net_threads);
-    log_warning("The world lives in memory and is lost when the server stops: --world is not used yet");
-    if (settings->bedrock_port && settings_given(settings, "bedrock-port"))
-        log_warning("Bedrock Edition is not served yet: nothing listens on --bedrock-port %d",
-                    settings->bedrock_port);
+    log_warning("The world lives in memory and is lost when the server stops: --world holds only the Bedrock "
+                "identity key");
+    if (settings->auth == AUTH_ONLINE)
+        log_warning("--auth online cannot check Java accounts yet, so only Bedrock players can join");
 }
 
 static int serve(const struct settings *settings)
 {
+    char identity_file[sizeof settings->world + sizeof IDENTITY_FILE];
+    snprintf(identity_file, sizeof identity_file, "%s/" IDENTITY_FILE, settings->world);
     struct net_config config = {
         .bind = *settings->bind ? settings->bind : NULL,
         .port = (uint16_t)settings->port,
+        .bedrock_port = (uint16_t)settings->bedrock_port,
+        .bedrock_optional = !settings_given(settings, "bedrock-port") && settings->auth == AUTH_OFFLINE,
+        .public_address = *settings->public_address ? settings->public_address : NULL,
+        .identity_file = identity_file,
+        .online = settings->auth == AUTH_ONLINE,
+        .bedrock_issuer = settings->bedrock_issuer,
+        .client_breaks_blocks = settings->block_breaking == BREAKING_CLIENT,
+        .game_mode = (enum game_mode)settings->game_mode,
+        .view_distance = (uint32_t)settings->view_distance,
         .threads = (unsigned)settings->net_threads,
         .backend = (enum io_backend)settings->io,
         .compression_threshold = settings->compression_threshold,
@@ -111,6 +123,17 @@ static int print_request(enum settings_request request)
     return written ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
+static bool auth_admits_anyone(const struct settings *settings)
+{
+    if (settings->auth == AUTH_OFFLINE || (settings->auth == AUTH_ONLINE && settings->bedrock_port))
+        return true;
+    log_error("%s. Pass --auth offline, which lets anyone join under any name",
+              settings->auth == AUTH_ONLINE
+                  ? "--auth online cannot check Java accounts yet, and --bedrock-port is off"
+                  : "--auth velocity does not exist yet");
+    return false;
+}
+
 int main(int argc, char **argv)
 {
     struct settings settings;
@@ -121,11 +144,7 @@ int main(int argc, char **argv)
         return EXIT_USAGE;
     }
     if (settings.request != REQUEST_SERVE) return print_request(settings.request);
-    if (settings.auth != AUTH_OFFLINE) {
-        log_error("--auth %s does not exist yet. Pass --auth offline, which lets anyone join under any name",
-                  flag_find("auth", strlen("auth"))->choices[settings.auth]);
-        return EXIT_USAGE;
-    }
+    if (!auth_admits_anyone(&settings)) return EXIT_USAGE;
     choose_threads(&settings);
     return serve(&settings);
 }

@@ -79,6 +79,7 @@ struct server *server_create(const struct settings *settings, struct jobs *jobs)
         .game_mode = (enum game_mode)settings->game_mode,
         .drops_to_inventory = settings->drops == DROPS_INVENTORY,
         .trusts_movement = settings->movement_check == SWITCH_OFF,
+        .client_breaks_blocks = settings->block_breaking == BREAKING_CLIENT,
         .spawn_radius = settings->spawn_radius,
         .shard_size = settings->shard_size,
         .max_players = (uint32_t)settings->max_players,

@@ -6,11 +6,12 @@
 #include <arpa/inet.h>
 #include <limits.h>
 
-enum { MOTD_BYTES = 512, FLAGS_MAX = 64 };
+enum { MOTD_BYTES = 512, URL_BYTES = 512, ENDPOINT_BYTES = 64, FLAGS_MAX = 64 };
 
 enum auth_mode { AUTH_ONLINE, AUTH_OFFLINE, AUTH_VELOCITY };
 
 enum drops_mode { DROPS_GROUND, DROPS_INVENTORY };
+enum breaking_mode { BREAKING_SERVER, BREAKING_CLIENT };
 enum switch_setting { SWITCH_ON, SWITCH_OFF };
 
 enum settings_request { REQUEST_SERVE, REQUEST_HELP, REQUEST_HELP_MARKDOWN, REQUEST_VERSION };
@@ -19,9 +20,11 @@ struct settings {
     enum settings_request request;
     uint64_t given; /* Bit per row. */
 
-    char bind[INET6_ADDRSTRLEN]; /* Empty for all. */
-    int32_t port, bedrock_port;  /* 0 is off. */
-    int32_t auth;                /* enum auth_mode */
+    char bind[INET6_ADDRSTRLEN];         /* Empty for all. */
+    int32_t port, bedrock_port;          /* 0 is off. */
+    int32_t auth;                        /* enum auth_mode */
+    char public_address[ENDPOINT_BYTES]; /* Empty for the one that each client used. */
+    char bedrock_issuer[URL_BYTES];
     char motd[MOTD_BYTES];
     char world[PATH_MAX], config[PATH_MAX];
     int32_t generator; /* enum generator_kind */
@@ -29,6 +32,7 @@ struct settings {
     int32_t spawn_radius;
     int32_t game_mode;      /* enum game_mode */
     int32_t drops;          /* enum drops_mode */
+    int32_t block_breaking; /* enum breaking_mode */
     int32_t movement_check; /* enum switch_setting */
     int32_t max_players, view_distance, max_visible, tab_limit;
     int32_t workers, net_threads; /* 0 is from the usable cores. */

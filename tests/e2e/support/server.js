@@ -4,6 +4,7 @@
 const assert = require('node:assert/strict');
 const { spawn } = require('node:child_process');
 const { once } = require('node:events');
+const dgram = require('node:dgram');
 const fs = require('node:fs');
 const net = require('node:net');
 const os = require('node:os');
@@ -20,8 +21,16 @@ const LOG_TAIL_CHARACTERS = 6000;
 /** A multiple of every shard size in use, and beyond every view distance. */
 const SITE_SPACING = 1024;
 
-/** A flag whose value is null is left out. */
-const FLAGS = { 'bind': '127.0.0.1', 'auth': 'offline', 'generator': 'flat', 'view-distance': 2, 'max-players': 100 };
+/** A flag whose value is null is left out. `'bedrock-port': true` takes a free one, which becomes `server.bedrockPort`. */
+const FLAGS = {
+  'bind': '127.0.0.1',
+  'auth': 'offline',
+  'generator': 'flat',
+  'view-distance': 2,
+  'max-players': 100,
+  'bedrock-port': 'off',
+  'world': 'world',
+};
 
 const helper = (name) => path.join(BUILD, 'tests', name);
 
@@ -31,6 +40,18 @@ async function freePort(host) {
   const { port } = listener.address();
   await once(listener.close(), 'close');
   return port;
+}
+
+/** One that is free for both TCP and UDP. */
+async function freeBedrockPort(host) {
+  for (;;) {
+    const port = await freePort(host);
+    const socket = dgram.createSocket(net.isIPv6(host) ? 'udp6' : 'udp4').bind(port, host);
+    const problem = await once(socket, 'listening').then(() => null, (error) => error);
+    await once(socket.close(), 'close');
+    if (!problem) return port;
+    if (problem.code !== 'EADDRINUSE') throw problem;
+  }
 }
 
 class Server {
@@ -45,12 +66,19 @@ class Server {
   async launch(flags = {}, { wrapper = [], args = [], files = {} } = {}) {
     this.host = flags.bind ?? FLAGS.bind;
     this.port = flags.port ?? await freePort(this.host);
+    this.bedrockPort = flags['bedrock-port'] === true ? await freeBedrockPort(this.host) : flags['bedrock-port'];
+    const chosen = { port: this.port };
+    if (this.bedrockPort) {
+      chosen['bedrock-port'] = this.bedrockPort;
+      // No test may reach the real issuer. The server's own port stands in, and has no keys.
+      chosen['bedrock-issuer'] = flags['bedrock-issuer'] ?? `http://127.0.0.1:${this.bedrockPort}/`;
+    }
     const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'shardstone-'));
     for (const [name, text] of Object.entries(files)) fs.writeFileSync(path.join(folder, name), text);
-    const words = Object.entries({ ...FLAGS, ...flags, port: this.port })
+    const words = Object.entries({ ...FLAGS, ...flags, ...chosen })
       .flatMap(([name, value]) => (value === null ? [] : [`--${name}`, String(value)]));
     const [program, ...rest] = [...wrapper, path.join(BUILD, 'shardstone'), ...words, ...args];
-    Object.assign(this, { log: '', exit: null, process: spawn(program, rest, { cwd: folder }) });
+    Object.assign(this, { folder, log: '', exit: null, process: spawn(program, rest, { cwd: folder }) });
     for (const stream of [this.process.stdout, this.process.stderr]) {
       stream.setEncoding('utf8').on('data', (text) => { this.log += text; });
     }
@@ -160,4 +188,4 @@ async function runToExit(flags, options) {
   return { code: await server.exited(), log: server.log };
 }
 
-module.exports = { BUILD, helper, startServer, sharedServer, runToExit };
+module.exports = { BUILD, helper, freeBedrockPort, startServer, sharedServer, runToExit };
