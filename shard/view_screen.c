@@ -62,7 +62,7 @@ void view_screen(const struct viewing *viewing)
     if (switched && player->screen.id)
         show(viewing, .kind = EVENT_OPEN_WINDOW, .open = { player->screen.id, player->screen.window.kind });
     else if (switched)
-        show(viewing, .kind = EVENT_CLOSE_WINDOW, .number = view->id);
+        show(viewing, .kind = EVENT_CLOSE_WINDOW, .open.id = view->id);
     view->id = player->screen.id;
 
     /* Disputed slots are numbered as the inventory's. */

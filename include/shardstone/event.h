@@ -66,7 +66,11 @@ enum event_kind {
     EVENT_WINDOW,        /* window: every slot, and the cursor */
     EVENT_SLOT,          /* slot */
     EVENT_OPEN_WINDOW,   /* open */
-    EVENT_CLOSE_WINDOW,  /* number */
+    EVENT_CLOSE_WINDOW,  /* open.id and open.kind */
+    EVENT_WINDOW_CLOSED, /* likewise: the answer to a client that has closed it */
+    EVENT_PLACES,        /* places: all of them, for a dialect with stack requests */
+    EVENT_PLACE,         /* places: the one at places.index */
+    EVENT_STACK_ANSWER,  /* answer */
     EVENT_EDIT_SIGN,     /* sign.pos and sign.front */
 
     EVENT_VIEW_CENTRE,  /* chunk_pos */
@@ -154,7 +158,19 @@ struct event {
         struct {
             uint32_t id;
             enum window_kind kind;
+            struct block_pos pos;
         } open;
+        struct {
+            uint32_t window, index;
+            enum window_kind kind;
+            const struct item_stack *stacks; /* By place. */
+        } places;
+        struct {
+            int32_t id;
+            bool accepted;
+            uint32_t count;
+            const struct stack_change *changes;
+        } answer;
         struct {
             struct block_pos pos;
             bool front;
@@ -231,6 +247,8 @@ struct dialect {
     /* The server digs for its clients, frame by frame and by Bedrock Edition's figures, and must show them
      * their own cracks and particles. */
     bool digs_by_frames;
+    /* Its clients move items by stack requests, and are shown places instead of a window's slots. */
+    bool requests_stacks;
     /* What its clients call an item; for INPUT_BREAK. */
     int16_t (*item_wire_id)(const struct dialect *dialect, item_id item);
     /* Appends whole packets. Any thread may call it, at any time. */

@@ -2,7 +2,7 @@
  * numbers, legal characters); the shard checks sense (reach, mode, timing). */
 #pragma once
 
-#include "shardstone/window.h"
+#include "shardstone/stack_request.h"
 
 enum input_kind {
     INPUT_MOVE,             /* move */
@@ -25,17 +25,23 @@ enum input_kind {
     INPUT_USE_ITEM,        /* block.hand and block.sequence */
     INPUT_DROP_HELD,       /* on: the whole stack */
     INPUT_SWAP_HANDS,
-    INPUT_CREATIVE_SLOT, /* slot, below INVENTORY_SLOTS or -1 to drop; payload is a struct item_draft */
-    INPUT_CLICK,         /* payload is a struct click_input */
-    INPUT_CLOSE_WINDOW,  /* number is the window's id */
-    INPUT_PICK_BLOCK,    /* block.pos */
-    INPUT_WRITE_SIGN,    /* sign; payload is SIGN_LINES strings, one after another */
+    INPUT_CREATIVE_SLOT,  /* slot, below INVENTORY_SLOTS or -1 to drop; payload is a struct item_draft */
+    INPUT_CLICK,          /* payload is a struct click_input */
+    INPUT_CLOSE_WINDOW,   /* number is the window's id, or WINDOW_ID_ANY */
+    INPUT_STACK_REQUESTS, /* payload is a struct stack_requests */
+    INPUT_OPEN_INVENTORY,
+    INPUT_DROP_STACK, /* drop */
+    INPUT_RESEND_INVENTORY,
+    INPUT_PICK_BLOCK, /* block.pos */
+    INPUT_WRITE_SIGN, /* sign; payload is SIGN_LINES strings, one after another */
     INPUT_RESPAWN,
     INPUT_CHAT,     /* payload is the text */
     INPUT_COMMAND,  /* payload is the text, without its slash */
     INPUT_COMPLETE, /* number is the request's id; payload is the text as typed */
     INPUT_KIND_COUNT,
 };
+
+enum { WINDOW_ID_ANY = UINT8_MAX };
 
 struct client_settings {
     uint8_t view_distance; /* As the client wishes; the shard clamps it. */
@@ -117,6 +123,11 @@ struct input {
             struct block_pos pos;
             bool front;
         } sign;
+        struct {
+            uint8_t slot; /* Below INVENTORY_SLOTS. */
+            uint16_t count;
+            int16_t wire_id; /* As the dialect's `item_wire_id` gives it. */
+        } drop;
         struct client_settings settings;
         float chunks_per_tick;
         uint32_t number;

@@ -50,7 +50,7 @@ void java_encode_open_window(struct java_writer *writer, const struct event *eve
 
 void java_encode_close_window(struct java_writer *writer, const struct event *event)
 {
-    buffer_varint(java_begin(writer, CB_PLAY_CLOSE_WINDOW), event->number);
+    buffer_varint(java_begin(writer, CB_PLAY_CLOSE_WINDOW), event->open.id);
     java_end(writer);
 }
 
