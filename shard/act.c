@@ -90,6 +90,10 @@ static const struct rule {
     [INPUT_PICK_BLOCK] = { act_pick_block, .moves_items = true },
     [INPUT_CLICK] = { act_on_screen, .moves_items = true, .passes_errands = true },
     [INPUT_CLOSE_WINDOW] = { act_on_screen, .moves_items = true, .passes_errands = true },
+    [INPUT_STACK_REQUESTS] = { act_stack_requests, .moves_items = true, .passes_errands = true },
+    [INPUT_OPEN_INVENTORY] = { .handle = act_open_inventory },
+    [INPUT_DROP_STACK] = { act_drop_stack, .moves_items = true },
+    [INPUT_RESEND_INVENTORY] = { act_resend_inventory, .passes_errands = true },
     [INPUT_WRITE_SIGN] = { .handle = act_as_errand },
     [INPUT_RESPAWN] = { .handle = act_as_errand },
     [INPUT_CHAT] = { .handle = on_speech },
@@ -107,6 +111,7 @@ static void renew_allowance(const struct realm *realm, struct player *player)
     allowance->speech = fminf(allowance->speech + speech_per_tick, SPEECH_BANKED_MAX);
     allowance->conjured = fmaxf(allowance->conjured - conjured_per_tick, 0);
     allowance->moves_this_tick = 0;
+    allowance->stack_requests_this_tick = 0;
 }
 
 static bool must_wait(const struct player *player, const struct rule *rule)

@@ -30,17 +30,31 @@ bool act_swap_hands(struct turn *turn, struct input *input)
     return true;
 }
 
-bool act_drop_held(struct turn *turn, struct input *input)
+static void drop_from(struct turn *turn, unsigned slot, unsigned count)
 {
     struct player *player = turn->player;
-    unsigned slot = inventory_hand_slot(&player->avatar.inventory, HAND_MAIN);
-    struct item_stack *held = &player->avatar.inventory.slots[slot];
+    struct item_stack *stack = &player->avatar.inventory.slots[slot];
     player_dispute_slot(player, slot);
-    if (!has_hands(player) || !held->count || drops_crowded(turn)) return true;
-    unsigned thrown = input->on ? held->count : 1;
-    drops_throw(turn, item_with_count(*held, thrown));
-    *held = item_with_count(*held, held->count - thrown);
+    if (!has_hands(player) || !count || count > stack->count || drops_crowded(turn)) return;
+    drops_throw(turn, item_with_count(*stack, count));
+    *stack = item_with_count(*stack, stack->count - count);
     player->inventory_changed = true;
+}
+
+bool act_drop_held(struct turn *turn, struct input *input)
+{
+    const struct inventory *inventory = &turn->player->avatar.inventory;
+    drop_from(turn, inventory_hand_slot(inventory, HAND_MAIN),
+              input->on ? inventory_held(inventory).count : 1);
+    return true;
+}
+
+bool act_drop_stack(struct turn *turn, struct input *input)
+{
+    const struct dialect *dialect = turn->player->dialect;
+    item_id item = turn->player->avatar.inventory.slots[input->drop.slot].item;
+    bool meant = dialect->item_wire_id(dialect, item) == input->drop.wire_id;
+    drop_from(turn, input->drop.slot, meant ? input->drop.count : 0);
     return true;
 }
 
@@ -106,5 +120,29 @@ bool act_on_screen(struct turn *turn, struct input *input)
     if (turn->player->screen.container_count || turn->player->errands.count)
         return act_as_errand(turn, input);
     errand_run(turn, input);
+    return true;
+}
+
+bool act_stack_requests(struct turn *turn, struct input *input)
+{
+    const struct stack_requests *requests = input->payload;
+    struct allowance *allowance = &turn->player->allowance;
+    if (allowance->stack_requests_this_tick + requests->count > STACK_REQUESTS_MAX) return false;
+    allowance->stack_requests_this_tick += requests->count;
+    return act_on_screen(turn, input);
+}
+
+bool act_open_inventory(struct turn *turn, struct input *input)
+{
+    (void)input;
+    struct player *player = turn->player;
+    if (player_acts(player) && !player->screen.id) player->screen.inventory_open = true;
+    return true;
+}
+
+bool act_resend_inventory(struct turn *turn, struct input *input)
+{
+    (void)input;
+    turn->player->inventory_disputed = true;
     return true;
 }

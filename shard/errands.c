@@ -3,6 +3,7 @@
 #include "bulletin.h"
 #include "life.h"
 #include "phases.h"
+#include "stack_requests.h"
 
 /* A sign's editor stays open while its player is pushed about. */
 static const double writing_distance = 9.5;
@@ -70,7 +71,10 @@ void errand_run(struct turn *turn, const struct input *input)
     switch (input->kind) {
     case INPUT_USE_BLOCK: open_screen(turn, &input->block); break;
     case INPUT_CLICK: screen_click(turn, input->payload); break;
-    case INPUT_CLOSE_WINDOW: close_screen(turn, input->number); break;
+    case INPUT_STACK_REQUESTS: stack_requests_run(turn, input->payload); break;
+    case INPUT_CLOSE_WINDOW:
+        (turn->player->view.places ? stack_window_closed : close_screen)(turn, input->number);
+        break;
     case INPUT_WRITE_SIGN: write_sign(turn, input); break;
     case INPUT_RESPAWN: life_ask_to_respawn(turn->realm, turn->player); break;
     default: ASSERT(false);

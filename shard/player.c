@@ -63,6 +63,7 @@ struct player *player_create(const struct realm *realm, struct link *link)
     player->crack.value = CRACK_NONE;
     player->inventory_changed = true;
     view_init(&player->view, realm);
+    if (player->dialect->requests_stacks) player->view.places = mem_zeroed(1, sizeof *player->view.places);
     return player;
 }
 

@@ -55,6 +55,7 @@ void screen_close(struct turn *turn)
         container_close(turn->realm, screen->containers[i]);
     screen->container_count = 0;
     screen->id = 0;
+    screen->inventory_open = false;
     window_close(&screen->window, &player->avatar, &thrown);
     screen_throw(turn, &thrown);
 }

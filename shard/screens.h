@@ -11,6 +11,7 @@ struct open_screen {
     struct block_pos block; /* What was clicked to open it. */
     struct container_ref containers[2];
     uint8_t container_count;
+    bool inventory_open; /* Only a client with stack requests says so. */
 };
 
 struct screen screen_of(const struct realm *realm, struct player *player);

@@ -15,6 +15,7 @@ void view_free(struct view *view)
 {
     mem_free(view->chunks.held);
     mem_free(view->cracks);
+    mem_free(view->places);
     VEC_FREE(&view->sightings);
 }
 

@@ -38,6 +38,15 @@ struct screen_view {
     struct item_stack slots[WINDOW_SLOTS_MAX], cursor;
 };
 
+/* What stands in for that where the dialect has stack requests. */
+struct places_view {
+    bool open; /* Else `id` and `kind` are of the last screen. */
+    uint32_t id;
+    enum window_kind kind;
+    uint8_t closing_ticks;
+    struct stack_memory memory;
+};
+
 /* The client's own player, as it was last told. */
 struct self_view {
     bool introduced; /* False after joining and respawning. */
@@ -63,6 +72,7 @@ struct view {
     struct drop_view drops;
     struct self_view self;
     struct screen_view screen;
+    struct places_view *places; /* NULL unless the dialect has stack requests. */
 };
 
 struct chunk_offset {
@@ -100,6 +110,9 @@ void view_clear_lost_cracks(const struct viewing *viewing);
 void view_bulletins(const struct viewing *viewing);
 void view_drops(const struct viewing *viewing);
 void view_screen(const struct viewing *viewing);
+void view_places(const struct viewing *viewing);
+/* A screen full of lore is costly to encode, and a client can ask for it in every tick. */
+void view_charge_for_text(const struct viewing *viewing, struct item_stack stack);
 /* Removes the entities of worker.vanished, and empties it. */
 void view_show_vanished(const struct viewing *viewing);
 void view_self(const struct viewing *viewing);

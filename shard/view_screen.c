@@ -3,8 +3,7 @@
 
 enum { REVISION_MASK = 0x7fff, TEXT_BYTES_PER_TICK = 4096 };
 
-/* A screen full of lore is costly to encode, and a client can ask for it in every tick. */
-static void charge(const struct viewing *viewing, struct item_stack stack)
+void view_charge_for_text(const struct viewing *viewing, struct item_stack stack)
 {
     for (int extra = 0; stack.details && extra < ITEM_EXTRA_COUNT; extra++)
         viewing->view->screen.text_debt += item_extra(stack, extra).length;
@@ -22,7 +21,7 @@ static void show_whole(const struct viewing *viewing, const struct screen *scree
     memset(view->slots, 0, sizeof view->slots);
     for (uint32_t i = 0; i < count; i++) {
         view->slots[i] = *window_slot(screen, i);
-        charge(viewing, view->slots[i]);
+        view_charge_for_text(viewing, view->slots[i]);
     }
     view->cursor = screen->window->cursor;
     show(viewing, .kind = EVENT_WINDOW,
@@ -36,7 +35,7 @@ static void show_slot(const struct viewing *viewing, const struct screen *screen
     anyway |= index < INVENTORY_SLOTS && bits_test(&viewing->player->disputed_slots, index);
     if (!anyway && item_equal(stack, view->slots[index])) return;
     view->slots[index] = stack;
-    charge(viewing, stack);
+    view_charge_for_text(viewing, stack);
     show(viewing, .kind = EVENT_SLOT, .slot = { view->id, next_revision(view), index, stack });
 }
 
@@ -48,19 +47,18 @@ static void show_changes(const struct viewing *viewing, const struct screen *scr
     show_slot(viewing, screen, SLOT_CRAFTED, viewing->view->screen.owes_result);
 }
 
-void view_screen(const struct viewing *viewing)
+static void view_window(const struct viewing *viewing)
 {
     struct player *player = viewing->player;
     struct screen_view *view = &viewing->view->screen;
-    view->text_debt -= MIN(view->text_debt, TEXT_BYTES_PER_TICK);
-    if (view->text_debt > TICKS_PER_SECOND * TEXT_BYTES_PER_TICK) return;
     bool switched = view->id != player->screen.id;
     if (!switched && !player->inventory_changed && !player->inventory_disputed && !player->disputed_slots &&
         !player->screen.container_count)
         return;
 
     if (switched && player->screen.id)
-        show(viewing, .kind = EVENT_OPEN_WINDOW, .open = { player->screen.id, player->screen.window.kind });
+        show(viewing, .kind = EVENT_OPEN_WINDOW,
+             .open = { player->screen.id, player->screen.window.kind, player->screen.block });
     else if (switched)
         show(viewing, .kind = EVENT_CLOSE_WINDOW, .open.id = view->id);
     view->id = player->screen.id;
@@ -74,4 +72,12 @@ void view_screen(const struct viewing *viewing)
         show_changes(viewing, &screen);
     player->inventory_changed = player->inventory_disputed = view->owes_result = false;
     player->disputed_slots = 0;
+}
+
+void view_screen(const struct viewing *viewing)
+{
+    struct screen_view *view = &viewing->view->screen;
+    view->text_debt -= MIN(view->text_debt, TEXT_BYTES_PER_TICK);
+    if (view->text_debt > TICKS_PER_SECOND * TEXT_BYTES_PER_TICK) return;
+    (viewing->view->places ? view_places : view_window)(viewing);
 }

@@ -54,6 +54,8 @@ struct thrown {
 };
 
 unsigned window_slot_count(enum window_kind kind);
+/* How many of them, the first, are a container's. */
+unsigned window_container_slots(enum window_kind kind);
 struct item_stack *window_slot(const struct screen *screen, unsigned index);
 /* Whether the slot is a crafting result or in its grid. */
 bool window_slot_crafts(enum window_kind kind, int index);

@@ -109,6 +109,54 @@ struct item_stack crafting_result(const struct item_stack *grid, unsigned side)
     return layout.stack_count == 2 ? repair(layout.stacks[0], layout.stacks[1]) : (struct item_stack){ 0 };
 }
 
+static bool fits(const struct recipe *recipe, unsigned side)
+{
+    if (recipe->width == 0) return recipe->cell_count <= side * side;
+    return recipe->width <= side && recipe->cell_count <= recipe->width * side;
+}
+
+static bool draw(unsigned ingredient, struct item_stack *heap, unsigned count, unsigned needed)
+{
+    for (unsigned i = 0; i < count && needed; i++) {
+        unsigned drawn = accepts(ingredient, heap[i].item) ? MIN(needed, heap[i].count) : 0;
+        heap[i].count -= drawn;
+        needed -= drawn;
+    }
+    return !needed;
+}
+
+/* Cells that name one item draw first, so that a set cannot take it from them. */
+static bool uses_up(const struct recipe *recipe, const struct item_stack *heap, unsigned count,
+                    unsigned times)
+{
+    struct item_stack left[CRAFTING_HEAP_MAX];
+    memcpy(left, heap, count * sizeof *heap);
+    for (int sets = 0; sets <= 1; sets++) {
+        for (const uint16_t *cell = recipe->cells; cell < recipe->cells + recipe->cell_count; cell++)
+            if (*cell != ITEM_AIR && (*cell >= ANY_OF(0)) == sets && !draw(*cell, left, count, times))
+                return false;
+    }
+    for (unsigned i = 0; i < count; i++)
+        if (left[i].count) return false;
+    return true;
+}
+
+struct item_stack crafting_result_of_heap(item_id wanted, const struct item_stack *heap, unsigned count,
+                                          unsigned times, unsigned side)
+{
+    ASSERT(count <= CRAFTING_HEAP_MAX);
+    unsigned first = 0;
+    while (first < count && !heap[first].count) first++;
+    if (first == count) return (struct item_stack){ 0 };
+    const struct recipe_list *list = &recipes_using[heap[first].item];
+    for (unsigned i = 0; i < list->count; i++) {
+        const struct recipe *recipe = &recipe_table[list->recipes[i]];
+        if (recipe->result == wanted && fits(recipe, side) && uses_up(recipe, heap, count, times))
+            return (struct item_stack){ .item = recipe->result, .count = recipe->count };
+    }
+    return (struct item_stack){ 0 };
+}
+
 item_id crafting_remainder(item_id ingredient)
 {
     switch (ingredient) {

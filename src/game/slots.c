@@ -55,6 +55,11 @@ unsigned window_slot_count(enum window_kind kind)
     return kind == WINDOW_INVENTORY ? INVENTORY_SLOTS : window_backpack_slot(kind) + STORAGE_SLOTS;
 }
 
+unsigned window_container_slots(enum window_kind kind)
+{
+    return window_grid_side(kind) ? 0 : window_backpack_slot(kind);
+}
+
 struct item_stack *window_slot(const struct screen *screen, unsigned index)
 {
     enum window_kind kind = screen->window->kind;

@@ -30,6 +30,8 @@ void give_or_throw(struct inventory *inventory, struct item_stack stack, struct 
 
 /* The first slot of the backpack. The hotbar follows the backpack on every screen. */
 unsigned window_backpack_slot(enum window_kind kind);
+/* 0 when the screen has no grid. */
+unsigned window_grid_side(enum window_kind kind);
 bool slot_is_result(const struct screen *screen, unsigned index);
 bool slot_accepts(const struct screen *screen, unsigned index, struct item_stack stack);
 bool slot_releases(const struct screen *screen, unsigned index);

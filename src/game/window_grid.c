@@ -2,21 +2,20 @@
 #include "shardstone/crafting.h"
 #include "slots.h"
 
-/* 0 when the screen has no grid. */
-static unsigned grid_side(enum window_kind kind)
+unsigned window_grid_side(enum window_kind kind)
 {
     return kind == WINDOW_INVENTORY ? 2 : kind == WINDOW_CRAFTING ? 3 : 0;
 }
 
 bool window_slot_crafts(enum window_kind kind, int index)
 {
-    int side = (int)grid_side(kind);
+    int side = (int)window_grid_side(kind);
     return side && index >= SLOT_CRAFTED && index < SLOT_GRID + side * side;
 }
 
 void window_refresh_result(const struct screen *screen)
 {
-    unsigned side = grid_side(screen->window->kind);
+    unsigned side = window_grid_side(screen->window->kind);
     if (!side) return;
     struct item_stack *shown = window_slot(screen, SLOT_CRAFTED);
     struct item_stack result = crafting_result(window_slot(screen, SLOT_GRID), side);
@@ -25,7 +24,7 @@ void window_refresh_result(const struct screen *screen)
 
 void grid_consume(const struct screen *screen, struct thrown *thrown)
 {
-    unsigned side = grid_side(screen->window->kind);
+    unsigned side = window_grid_side(screen->window->kind);
     for (unsigned i = 0; i < side * side; i++) {
         struct item_stack *slot = window_slot(screen, SLOT_GRID + i);
         if (!slot->count) continue;
