@@ -108,8 +108,7 @@ static void greet(struct realm *realm, struct player *player, struct vec3 positi
          .world = { player->avatar.mode, config->max_players, config->view_distance,
                     config->generator == GENERATOR_FLAT });
     player_tell_standing(realm, player);
-    tell(player, .kind = EVENT_LIST_ADD,
-         .list = { &(struct list_entry){ &player->profile, player->avatar.mode }, 1 });
+    tell(player, .kind = EVENT_LIST_ADD, .list = { (struct list_entry[]){ player_list_entry(player) }, 1 });
     tell(player, .kind = EVENT_AWAIT_CHUNKS);
     buffer_append(&player->told, said.bytes, said.length);
     buffer_free(&said);

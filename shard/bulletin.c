@@ -92,7 +92,7 @@ static void encode_drop_news(const struct dialect *dialect, struct bulletin_edit
         emit(dialect, out, .kind = EVENT_VANISH, .entities = { &drop->id, 1 });
     else if (news->kind == DROP_COLLECTED)
         emit(dialect, out, .kind = EVENT_COLLECT, .entity = drop->id,
-             .collect = { news->collected.by, news->collected.count });
+             .collect = { news->collected.by, news->collected.count, drop->stack.count > 0 });
     else
         emit(dialect, out, .kind = events[news->kind], .entity = drop->id, .drop = drop);
     VEC_PUSH(&edition->drop_ends, out->length);
@@ -105,7 +105,8 @@ static void encode_edition(const struct dialect *dialect, const struct plot *plo
     const uint32_t *masks = bulletin->light_masks;
     if (bulletin->changes.count)
         emit(dialect, &edition->bytes, .kind = EVENT_BLOCKS,
-             .blocks = { bulletin->changes.items, bulletin->changes.count });
+             .blocks = { bulletin->changes.items, bulletin->changes.count, !bulletin->water_replaced,
+                         plot->blocks });
     VEC_EACH (pos, &bulletin->signs)
         emit(dialect, &edition->bytes, .kind = EVENT_SIGN, .sign = { .pos = *pos, .chunk = plot->blocks });
     if (masks[LIGHT_SKY] | masks[LIGHT_BLOCK])

@@ -66,7 +66,7 @@ void realm_set_mode(struct realm *realm, uint32_t id, enum game_mode mode)
     dig_stop(&player->dig);
     player_update_place(realm, player);
     if (!player->greeted) return;
-    tell(player, .kind = EVENT_LIST_MODE, .list = { &(struct list_entry){ &player->profile, mode }, 1 });
+    tell(player, .kind = EVENT_LIST_MODE, .list = { (struct list_entry[]){ player_list_entry(player) }, 1 });
     tell(player, .kind = EVENT_GAME_MODE, .mode = mode);
     player_tell_abilities(player);
     if (!(player->portrait.flags & FEED_NEW_MODE)) VEC_PUSH(&realm->roster.new_mode, player);

@@ -94,7 +94,8 @@ static void encode_tier(const struct dialect *dialect, struct buffer *out, const
     /* Before the equipment, since the client takes the particles from the item that it still shows. */
     for (uint32_t slot = 0; news->broken >> slot; slot++)
         if (news->broken >> slot & 1)
-            emit(dialect, out, .kind = EVENT_ITEM_BROKE, .entity = id, .number = slot);
+            emit(dialect, out, .kind = EVENT_ITEM_BROKE, .entity = id,
+                 .broke = { slot, player->avatar.position });
     if (news->hurt) emit(dialect, out, .kind = EVENT_HURT, .entity = id, .number = player->avatar.last_cause);
     if (news->new_appearance)
         emit(dialect, out, .kind = EVENT_APPEARANCE, .entity = id, .appearance = portrait->appearance);
@@ -149,7 +150,7 @@ void feed_introduce(const struct dialect *dialect, struct buffer *out, const str
     for (int slot = 0; slot < EQUIPMENT_COUNT; slot++)
         worn |= (uint32_t)(portrait->equipment[slot].count > 0) << slot;
     emit(dialect, out, .kind = EVENT_PLAYER_APPEAR, .entity = player->id,
-         .appear = { &player->profile, &portrait->base[TIER_NEAR] });
+         .appear = { &player->profile, &portrait->base[TIER_NEAR], player->avatar.mode });
     emit(dialect, out, .kind = EVENT_APPEARANCE, .entity = player->id, .appearance = portrait->appearance);
     if (worn)
         emit(dialect, out, .kind = EVENT_EQUIPMENT, .entity = player->id,

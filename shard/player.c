@@ -56,6 +56,7 @@ struct player *player_create(const struct realm *realm, struct link *link)
     player->link = link;
     player->dialect = link->dialect;
     player->profile = link->profile;
+    player->profile.listings = &player->listings;
     link->profile.skin = NULL;
     player->settings = link->settings;
     player->avatar = avatar_create(realm->config.game_mode);
@@ -79,6 +80,11 @@ void player_free(struct player *player)
     mem_free(player->speech.payload);
     mem_free(player->leave_reason);
     mem_free(player->profile.skin);
+    for (unsigned i = 0; i < DIALECTS_MAX; i++) {
+        struct buffer *listing = player->listings.by_dialect[i];
+        if (listing) buffer_free(listing);
+        mem_free(listing);
+    }
     mem_free(player);
 }
 

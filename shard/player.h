@@ -97,6 +97,7 @@ struct player {
 
     struct open_screen screen;
     struct profile profile;
+    struct listings listings;
     uint64_t name_key;
     bool returned; /* It has been here before. */
     uint32_t placing_attempts;
@@ -144,4 +145,9 @@ static inline bool player_acts(const struct player *player)
 static inline void player_dispute_slot(struct player *player, unsigned slot)
 {
     bits_set(&player->disputed_slots, slot);
+}
+
+static inline struct list_entry player_list_entry(const struct player *player)
+{
+    return (struct list_entry){ &player->profile, player->avatar.mode, player->id };
 }

@@ -29,7 +29,8 @@ static void settle_break(const struct turn *turn, const struct request *request)
     struct random random = { hash_add(realm_random(turn->realm, plan->edits[0].pos).state, player->id) };
     if (mining_wear_tool(slot, plan->edits[0].before, &random)) {
         player->portrait.broken |= 1 << EQUIPMENT_MAIN_HAND;
-        tell(player, .kind = EVENT_ITEM_BROKE, .entity = player->id, .number = EQUIPMENT_MAIN_HAND);
+        tell(player, .kind = EVENT_ITEM_BROKE, .entity = player->id,
+             .broke = { EQUIPMENT_MAIN_HAND, player->avatar.position });
     }
     for (unsigned i = 0; i < plan->count; i++) harvest(turn, &plan->edits[i], tool);
 }

@@ -10,8 +10,7 @@ static void encode_change(struct realm *realm, enum event_kind kind, struct play
     struct worker *worker = &realm->workers[0];
     worker->entries.count = 0;
     for (uint32_t i = 0; i < count; i++)
-        if (players[i]->listed)
-            VEC_PUSH(&worker->entries, (struct list_entry){ &players[i]->profile, players[i]->avatar.mode });
+        if (players[i]->listed) VEC_PUSH(&worker->entries, player_list_entry(players[i]));
     if (!worker->entries.count) return;
     if (kind == EVENT_LIST_ADD) realm->roster.listed_count += worker->entries.count;
     if (kind == EVENT_LIST_REMOVE) realm->roster.listed_count -= worker->entries.count;

@@ -53,6 +53,7 @@ void plot_set_block(const struct realm *realm, struct worker *worker, struct plo
     if (before == state) return;
     struct bulletin *bulletin = bulletin_of(plot);
     bulletin->light_affected |= light_affected(before, state);
+    bulletin->water_replaced |= state_is(before, STATE_HAS_WATER);
     VEC_PUSH(&bulletin->changes, (struct block_change){ pos, state });
     plot->version++;
     recent_add(&plot->recent, realm->tick, pos);

@@ -54,10 +54,11 @@ static void answer_predictions(const struct viewing *viewing)
     struct player *player = viewing->player;
     VEC_EACH (pos, &player->corrections) {
         struct block_change truth = { .pos = *pos };
-        if (block_pos_in_world(*pos) &&
-            view_holds_chunk(viewing->realm, &viewing->view->chunks, chunk_pos_of(*pos)) &&
+        struct chunk_pos place = chunk_pos_of(*pos);
+        if (block_pos_in_world(*pos) && view_holds_chunk(viewing->realm, &viewing->view->chunks, place) &&
             terrain_get(viewing->realm, *pos, &truth.state))
-            show(viewing, .kind = EVENT_BLOCKS, .blocks = { &truth, 1 });
+            show(viewing, .kind = EVENT_BLOCKS,
+                 .blocks = { &truth, 1, .chunk = plot_find(viewing->realm, place)->blocks });
     }
     player->corrections.count = 0;
     if (player->owes_acknowledgement)

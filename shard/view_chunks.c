@@ -68,7 +68,7 @@ void view_follow_centre(const struct viewing *viewing)
             show(viewing, .kind = EVENT_UNLOAD_CHUNK, .chunk_pos = at);
         }
     }
-    if (moved) show(viewing, .kind = EVENT_VIEW_CENTRE, .chunk_pos = centre);
+    show(viewing, .kind = EVENT_VIEW_CENTRE, .view = { centre, (uint32_t)radius });
     view->centre = centre;
     view->radius = radius;
     view->cursor = 0;

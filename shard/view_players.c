@@ -8,7 +8,7 @@ enum mark { MARK_NONE, MARK_NEAR = 1 + TIER_NEAR, MARK_FAR = 1 + TIER_FAR };
 
 static void add_entry(const struct viewing *viewing, const struct player *other)
 {
-    VEC_PUSH(&viewing->worker->entries, (struct list_entry){ &other->profile, other->avatar.mode });
+    VEC_PUSH(&viewing->worker->entries, player_list_entry(other));
 }
 
 static void show_entries(const struct viewing *viewing, enum event_kind kind)
@@ -42,7 +42,7 @@ static bool follow_flags(const struct viewing *viewing, uint32_t slot, uint32_t 
     const struct player *other = viewing->realm->slots[slot];
     if (flags & FEED_NEW_MODE && !viewing->view->lists_all)
         show(viewing, .kind = EVENT_LIST_MODE,
-             .list = { &(struct list_entry){ &other->profile, other->avatar.mode }, 1 });
+             .list = { (struct list_entry[]){ player_list_entry(other) }, 1 });
     return true;
 }
 

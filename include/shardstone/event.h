@@ -26,6 +26,13 @@ struct appearance {
 struct list_entry {
     const struct profile *profile;
     enum game_mode mode;
+    uint32_t entity;
+};
+
+/* For dialects in which a list entry is costly to encode. Any worker may fill an empty slot, with release, by
+ * a buffer from mem_alloc; they are freed with the player. */
+struct listings {
+    _Atomic(struct buffer *) by_dialect[DIALECTS_MAX];
 };
 
 struct block_change {
@@ -73,7 +80,7 @@ enum event_kind {
     EVENT_STACK_ANSWER,  /* answer */
     EVENT_EDIT_SIGN,     /* sign.pos and sign.front */
 
-    EVENT_VIEW_CENTRE,  /* chunk_pos */
+    EVENT_VIEW_CENTRE,  /* view */
     EVENT_BATCH_START,  /* nothing */
     EVENT_BATCH_END,    /* number of chunks */
     EVENT_CHUNK,        /* chunk.blocks and chunk.light */
@@ -106,7 +113,7 @@ enum event_kind {
     EVENT_APPEARANCE,    /* entity, appearance */
     EVENT_EQUIPMENT,     /* entity, equipment */
     EVENT_SWING,         /* entity, number: enum hand */
-    EVENT_ITEM_BROKE,    /* entity, number: enum equipment_slot */
+    EVENT_ITEM_BROKE,    /* entity, broke */
     EVENT_HURT,          /* entity, number: enum damage_cause */
     EVENT_KIND_COUNT,
 };
@@ -178,7 +185,16 @@ struct event {
         } sign;
         struct {
             uint32_t collector, count;
+            bool leaves_some;
         } collect;
+        struct {
+            struct chunk_pos centre;
+            uint32_t radius; /* Of a square, in chunks. */
+        } view;
+        struct {
+            enum equipment_slot slot;
+            struct vec3 position;
+        } broke;
         struct {
             const char *text; /* Plain text: nothing in it is markup. */
             enum tone tone;
@@ -207,6 +223,8 @@ struct event {
         struct {
             const struct block_change *changes;
             uint32_t count;
+            bool were_dry;             /* The viewer has water in none of them. */
+            const struct chunk *chunk; /* Which holds them all. */
         } blocks;
         struct {
             struct block_pos pos;
@@ -226,6 +244,7 @@ struct event {
         struct {
             const struct profile *profile;
             const struct placement *placement;
+            enum game_mode mode;
         } appear;
         struct {
             const uint32_t *ids;

@@ -33,6 +33,7 @@ struct profile {
     uint8_t uuid[UUID_BYTES];
     char name[NAME_BYTES];
     struct skin *skin; /* NULL for the default. From mem_alloc; the link owns it until a player takes it. */
+    struct listings *listings; /* The player's own; see event.h. */
 };
 
 /* One sender, one receiver. */

@@ -219,8 +219,8 @@ void java_encode_item_broke(struct java_writer *writer, const struct event *even
         [EQUIPMENT_CHEST] = JAVA_STATUS_CHEST_BROKE,
         [EQUIPMENT_HEAD] = JAVA_STATUS_HEAD_BROKE,
     };
-    ASSERT(event->number < EQUIPMENT_COUNT);
-    java_write_entity_status(writer, event->entity, statuses[event->number]);
+    ASSERT(event->broke.slot < EQUIPMENT_COUNT);
+    java_write_entity_status(writer, event->entity, statuses[event->broke.slot]);
 }
 
 void java_encode_hurt(struct java_writer *writer, const struct event *event)

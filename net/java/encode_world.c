@@ -5,8 +5,8 @@
 void java_encode_view_centre(struct java_writer *writer, const struct event *event)
 {
     struct buffer *out = java_begin(writer, CB_PLAY_UPDATE_VIEW_POSITION);
-    buffer_varint(out, (uint32_t)event->chunk_pos.x);
-    buffer_varint(out, (uint32_t)event->chunk_pos.z);
+    buffer_varint(out, (uint32_t)event->view.centre.x);
+    buffer_varint(out, (uint32_t)event->view.centre.z);
     java_end(writer);
 }
 

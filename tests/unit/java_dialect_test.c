@@ -121,7 +121,7 @@ Test(java_dialect, the_longest_tab_list_is_split)
     enum { PLAYERS = 100000 };
     static struct list_entry entries[PLAYERS];
     static const struct profile profile = { .name = "SixteenLettersXY" };
-    for (size_t i = 0; i < PLAYERS; i++) entries[i] = (struct list_entry){ &profile, MODE_CREATIVE };
+    for (size_t i = 0; i < PLAYERS; i++) entries[i] = (struct list_entry){ &profile, .mode = MODE_CREATIVE };
     encode((struct event){ EVENT_LIST_ADD, .list = { entries, PLAYERS } });
     uint32_t listed = 0;
     while (consumed < out.length) {

@@ -11,7 +11,8 @@
 struct bedrock_writer {
     struct buffer *out;
     const struct bedrock_version *version;
-    size_t start; /* Of the packet being written. */
+    size_t start;     /* Of the packet being written. */
+    unsigned dialect; /* Its index. */
 };
 
 /* Writes the packet's id, and returns the buffer for its fields. */
