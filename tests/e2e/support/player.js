@@ -266,4 +266,4 @@ class Player extends Client {
   }
 }
 
-module.exports = { WALKING_BLOCKS_PER_TICK, Player, coordinates };
+module.exports = { WALKING_BLOCKS_PER_TICK, Player, coordinates, exactCoordinates };
