@@ -155,7 +155,7 @@ class Entities {
     entity_event: ({ runtime_entity_id: id, event_id: event, data }) => {
       const entity = this.#get(id);
       entity.events.push(event);
-      if (entity.type === 'item' && /stack_size/.test(event)) entity.item.count = data;
+      if (entity.type === 'item' && event === 'item_entity_merge') entity.item.count = data;
     },
   };
 }
