@@ -3,10 +3,10 @@
 
 const fs = require('node:fs');
 const path = require('node:path');
-const minecraftData = require('minecraft-data');
+const { BedrockSources } = require('./bedrock-sources');
 const { readBlocks } = require('./blocks');
 const { crossCheck } = require('./cross-check');
-const { emitBedrockIds } = require('./emit-bedrock');
+const { bedrockSymbol, emitBedrockIds, emitBedrockVersion } = require('./emit-bedrock');
 const { emitBlocks, emitStates } = require('./emit-blocks');
 const { emitItems } = require('./emit-items');
 const { emitJavaIds, emitJavaVersion, versionSymbol } = require('./emit-java');
@@ -23,7 +23,7 @@ const { BEDROCK_VERSIONS, VERSIONS } = require('./versions');
 function generate(versions) {
   const [game] = versions;
   const blocks = readBlocks(game);
-  const bedrock = BEDROCK_VERSIONS.map((name) => minecraftData(`bedrock_${name}`));
+  const bedrock = BEDROCK_VERSIONS.map((version) => new BedrockSources(version));
   return [
     ['include/shardstone/generated/game_ids.h', emitGameIds(game, blocks)],
     ['include/shardstone/generated/java_ids.h', emitJavaIds(versions)],
@@ -36,6 +36,8 @@ function generate(versions) {
     ['src/game/generated/loot_tables.c', emitLoot(game, blocks)],
     ['src/game/generated/recipe_tables.c', emitRecipes(game)],
     ...versions.map((one) => [`net/java/generated/${versionSymbol(one)}.c`, emitJavaVersion(one, versions)]),
+    ...bedrock.map((one) =>
+      [`net/bedrock/game/generated/${bedrockSymbol(one)}.c`, emitBedrockVersion(game, blocks, one, bedrock)]),
   ];
 }
 

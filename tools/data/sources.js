@@ -15,6 +15,12 @@ const { bare } = require('./names');
 const ROOT = path.join(__dirname, '../..');
 const DOWNLOADS = path.join(ROOT, 'build/data');
 
+/** @type {(file: string, sha256: string) => void} */
+function checkDigest(file, sha256) {
+  const digest = createHash('sha256').update(fs.readFileSync(file)).digest('hex');
+  assert.equal(digest, sha256, `${file} does not have the pinned SHA-256; delete it to fetch it again`);
+}
+
 /**
  * Fetches Minestom's jar unless it is there, checks it, and returns the folder of its JSON files.
  * @param {Version} version
@@ -27,8 +33,7 @@ function unpackMinestom(version) {
       stdio: 'inherit',
     });
   }
-  const digest = createHash('sha256').update(fs.readFileSync(jar)).digest('hex');
-  assert.equal(digest, version.sha256, `${jar} does not have the pinned SHA-256; delete it to fetch it again`);
+  checkDigest(jar, version.sha256);
   const folder = path.join(DOWNLOADS, version.minestom);
   execFileSync('unzip', ['-q', '-o', jar, '-d', folder], { stdio: 'inherit' });
   return path.join(folder, 'net/minestom/data');
@@ -87,4 +92,4 @@ class Sources {
   }
 }
 
-module.exports = { ROOT, Sources };
+module.exports = { DOWNLOADS, ROOT, Sources, checkDigest };

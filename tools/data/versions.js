@@ -19,7 +19,30 @@ const VERSIONS = [
   },
 ];
 
-/** Bedrock Edition's, as minecraft-data names them. */
-const BEDROCK_VERSIONS = ['1.26.60'];
+/** @typedef {{ name: string, version: string, sha256: string }} Tarball A scoped package on npm. */
+
+/**
+ * @typedef {object} BedrockVersion
+ * @property {string} name The version in minecraft-data, which also names the C table.
+ * @property {Tarball} serenity Gives biomes, the creative inventory's order and item tags.
+ * @property {Tarball} actors Gives the actor identifiers.
+ */
+
+/** @type {BedrockVersion[]} */
+const BEDROCK_VERSIONS = [
+  {
+    name: '1.26.60',
+    serenity: {
+      name: '@serenityjs/data',
+      version: '0.8.21',
+      sha256: 'c495acfe1b93b341048c2571b4a85f51a6c3f37bbe50f77acdb749441f7c7f56',
+    },
+    actors: {
+      name: '@jsprismarine/bedrock-data',
+      version: '1.20.70',
+      sha256: '8810142ca224f5b504daea77c7aaa7eb3532f2ac3f86c77b04bcda5cdce8bd36',
+    },
+  },
+];
 
 module.exports = { BEDROCK_VERSIONS, VERSIONS };
