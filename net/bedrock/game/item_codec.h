@@ -7,6 +7,9 @@
 /* A stack without an id, such as one that is only seen, is written without one. */
 void bedrock_write_stack(struct buffer *out, const struct bedrock_version *version, struct item_stack stack);
 
+/* Its own name as a string, which is empty when it has none. */
+void bedrock_write_stack_name(struct buffer *out, struct item_stack stack);
+
 /* All that is taken from a client's description of a stack. */
 struct bedrock_stack {
     int16_t network_id;

@@ -28,6 +28,11 @@ static void prefix_length(struct buffer *out, size_t start)
     memcpy(out->bytes + start, prefix, prefix_length);
 }
 
+void bedrock_end_sized(struct buffer *out, size_t start)
+{
+    prefix_length(out, start);
+}
+
 void bedrock_end(struct bedrock_writer *writer)
 {
     prefix_length(writer->out, writer->start);

@@ -21,6 +21,15 @@ void bedrock_end(struct bedrock_writer *writer);
 /* Turns the packets from offset `from` on into one ready, compressed batch. */
 void bedrock_compress(struct bedrock_writer *writer, size_t from);
 
+/* What is written between these two gets its length in front. */
+static inline size_t bedrock_begin_sized(struct buffer *out)
+{
+    buffer_u8(out, 0);
+    return out->length - 1;
+}
+
+void bedrock_end_sized(struct buffer *out, size_t start);
+
 static inline void bedrock_write_le(struct buffer *out, uint64_t value, size_t size)
 {
     value = htole64(value);
