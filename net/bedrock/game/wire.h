@@ -69,6 +69,13 @@ static inline void bedrock_write_uuid(struct buffer *out, const uint8_t uuid[UUI
     for (int i = 0; i < UUID_BYTES; i++) buffer_u8(out, uuid[i ^ 7]);
 }
 
+static inline void bedrock_write_game_mode(struct bedrock_writer *writer, enum game_mode mode)
+{
+    static const enum bedrock_id names[MODE_COUNT] = { BEDROCK_MODE_SURVIVAL, BEDROCK_MODE_CREATIVE,
+                                                       BEDROCK_MODE_ADVENTURE, BEDROCK_MODE_SPECTATOR };
+    bedrock_write_zigzag(writer->out, writer->version->ids[names[mode]]);
+}
+
 /* Plain text as a string, with nothing left in it that the client would take for markup. */
 void bedrock_write_text(struct buffer *out, const char *text);
 
