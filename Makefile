@@ -7,6 +7,9 @@ endif
 ARGS ?= --bind 127.0.0.1 --auth offline
 CFLAGS ?= -O2 -g
 WERROR ?= -Werror
+FUZZ ?= $(patsubst tests/fuzz/%_fuzz.c,%,$(wildcard tests/fuzz/*_fuzz.c))
+FUZZ_SECONDS ?= 5
+FUZZ_SEED ?= 1
 
 # Contraction is off so that every build rounds alike, and as the Java client does.
 LANGUAGE := -std=gnu2x -D_GNU_SOURCE -Iinclude -pthread -ffp-contract=off -fno-math-errno
@@ -14,9 +17,14 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wfo
 LIBS := -luring -ldeflate -lssl -lcrypto -lcurl -ljansson -lm
 
 # mimalloc hides overflows from ASan and gives TSan false races, so those builds use libc's allocator.
+ADDRESS_CHECKS := -O1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer
 ifeq ($(SANITIZER),address)
 OUT := build/asan
-VARIANT := -O1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer
+VARIANT := $(ADDRESS_CHECKS)
+else ifeq ($(SANITIZER),fuzzer)
+OUT := build/fuzz
+override CC := clang
+VARIANT := $(ADDRESS_CHECKS) -fsanitize=fuzzer-no-link
 else ifeq ($(SANITIZER),thread)
 OUT := build/tsan
 VARIANT := -O1 -fsanitize=thread
@@ -45,7 +53,7 @@ export ASAN_OPTIONS := abort_on_error=1
 export UBSAN_OPTIONS := halt_on_error=1:print_stacktrace=1
 export TSAN_OPTIONS := halt_on_error=1
 
-.PHONY: all run test test-unit test-threaded test-e2e sanitize lint format perf data docs clean help
+.PHONY: all run test test-unit test-threaded test-e2e sanitize fuzz lint format perf data docs clean help
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -74,6 +82,17 @@ sanitize: ## The tests under ASan/UBSan, then TSan (where Criterion cannot run)
 	@$(MAKE) SANITIZER=address test
 	@$(MAKE) SANITIZER=thread test-threaded
 	@$(MAKE) SANITIZER=thread test-e2e
+
+fuzz: | setup-fuzz ## Fuzz each parser for FUZZ_SECONDS; FUZZ='sctp ...' picks some
+	@$(MAKE) SANITIZER=fuzzer $(addprefix fuzz/,$(FUZZ))
+
+# The corpus starts afresh, so that a seed always tries the same inputs.
+fuzz/%: $(OUT)/tests/%_fuzz
+	@rm -rf $<.corpus && mkdir $<.corpus
+	@$< -seed=$(FUZZ_SEED) -max_total_time=$(FUZZ_SECONDS) -timeout=20 -artifact_prefix=$<. \
+		$(addprefix -dict=,$(wildcard tests/fuzz/$*.dict)) $<.corpus $(wildcard tests/fuzz/seeds/$*) \
+		>$<.log 2>&1 || { tail -n 80 $<.log; exit 1; }
+	@echo "$*: $$(grep -a DONE $<.log)"
 
 lint: $(TIDY_TARGETS) | setup-lint ## clang-format, clang-tidy, ESLint and the type check
 	@clang-format --dry-run --Werror $(HAND_WRITTEN_C)
@@ -131,6 +150,9 @@ $(OUT)/tests/unit: $(call objects_of,$(call sources_in,tests/unit)) $(TEST_SUPPO
 
 $(THREADED_TESTS): $(OUT)/tests/%: $(OUT)/obj/tests/threaded/%.o $(TEST_SUPPORT) $(LIBRARY)
 	$(LINK)
+
+$(OUT)/tests/%_fuzz: $(OUT)/obj/tests/fuzz/%_fuzz.o $(LIBRARY)
+	$(LINK) -fsanitize=fuzzer
 
 $(TEST_HELPERS): $(OUT)/tests/%: $(OUT)/obj/tests/helpers/%.o $(LIBRARY)
 	$(LINK)

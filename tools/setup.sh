@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs what a make target lacks: setup.sh build|test|lint|data|perf ...
+# Installs what a make target lacks: setup.sh build|test|lint|fuzz|data|perf ...
 # On Debian it installs; elsewhere it names what is missing and fails.
 set -eu
 cd "$(dirname "$0")/.."
@@ -38,6 +38,11 @@ for group in "$@"; do
         need_program clang-format clang-format
         need_program clang-tidy clang-tidy
         need_node
+        ;;
+    fuzz)
+        need_program clang clang
+        ls "$(clang -print-runtime-dir 2>/dev/null)"/libclang_rt.fuzzer*.a >/dev/null 2>&1 ||
+            missing="$missing libclang-rt-14-dev"
         ;;
     data)
         need_program mvn maven

@@ -39,6 +39,11 @@ static struct channel *channel_of(struct sctp *sctp)
     return CONTAINER_OF(sctp, struct channel, sctp);
 }
 
+struct sctp *channel_sctp(struct channel *channel)
+{
+    return &channel->sctp;
+}
+
 static struct lane *lane_of(struct channel *channel, uint16_t stream)
 {
     for (struct lane *lane = channel->lanes; lane < channel->lanes + LANE_COUNT; lane++)

@@ -111,6 +111,9 @@ struct sctp {
     const char *failure;
 };
 
+/* channel.c: lets tests look at the association under a channel. */
+struct sctp *channel_sctp(struct channel *channel);
+
 /* sctp.c */
 void sctp_init(struct sctp *sctp, const struct channel_config *config, const struct sctp_user *user);
 void sctp_release(struct sctp *sctp);
