@@ -70,6 +70,17 @@ Test(settings, flags_take_both_forms)
     cr_assert_eq(settings.seed, UINT64_MAX);
 }
 
+Test(settings, bedrock_has_flags_of_its_own)
+{
+    cr_assert_str_eq(
+        LOAD("--public-address=[::1]:7", "--bedrock-issuer=http://127.0.0.1:1/", "--block-breaking=client"),
+        "");
+    cr_assert_eq(settings.bedrock_port, 19132);
+    cr_assert_str_eq(settings.public_address, "[::1]:7");
+    cr_assert_str_eq(settings.bedrock_issuer, "http://127.0.0.1:1/");
+    cr_assert_eq(settings.block_breaking, BREAKING_CLIENT);
+}
+
 Test(settings, a_bad_flag_is_named)
 {
     static const char *const bad[] = { "--port=65536",
@@ -84,6 +95,12 @@ Test(settings, a_bad_flag_is_named)
                                        "--generator=moon",
                                        "--motd=\xff",
                                        "--world=",
+                                       "--public-address=example.org",
+                                       "--public-address=0.0.0.0",
+                                       "--public-address=192.0.2.1:0",
+                                       "--bedrock-issuer=file:///keys",
+                                       "--bedrock-issuer=https://",
+                                       "--block-breaking=both",
                                        "--config=/absent/file",
                                        "--config=/",
                                        "--nonsense",
