@@ -36,9 +36,13 @@ function coloured(javaName, colours) {
   return index < 0 ? undefined : { name, metadata: name === 'bed' ? index : colours.length - 1 - index };
 }
 
-/** @type {(item: any, data: any) => number} */
-function blockHash(item, { blockStates, blocksByName }) {
-  const state = item.blockStateId ?? (item.id <= LAST_BLOCK_ITEM ? blocksByName[item.name]?.defaultState : undefined);
+/**
+ * minecraft-data gives a state to the items that have one in the creative inventory, where doors have none.
+ * @type {(item: any, bedrock: BedrockSources) => number}
+ */
+function blockHash(item, { prismarine: { blockStates, blocksByName }, serenity }) {
+  const unlisted = item.id <= LAST_BLOCK_ITEM && !serenity.CREATIVE_CONTENT.some(({ type }) => bare(type) === item.name);
+  const state = item.blockStateId ?? (unlisted ? blocksByName[item.name]?.defaultState : undefined);
   return state === undefined ? 0 : stateHash(blockStates[state]);
 }
 
@@ -61,7 +65,7 @@ function mapItems(java, bedrock, states) {
     const item = itemsByName[name];
     assert(item, `Bedrock has no item for ${javaName}`);
     const wire = name === 'air' ? { networkId: 0, blockHash: 0 }
-      : { networkId: item.id, blockHash: blockHash(item, bedrock.prismarine) };
+      : { networkId: item.id, blockHash: blockHash(item, bedrock) };
     return { javaId, javaName, name, ...wire, metadata: variant?.metadata, standIn: ITEM_STAND_INS.has(javaName) };
   });
 }

@@ -20,14 +20,14 @@ const byName = ({ name, metadata = ANY_METADATA }) =>
 const byTag = (tag) => ({ type: 'valid', descriptor_type: 'item_tag', tag, metadata: ANY_METADATA, count: 1 });
 
 /**
- * Bedrock's item tags, by the Java ids of their members, joined.
+ * Bedrock's item tags, by the Java ids of their members, joined. Of equal tags, the shortest name is kept.
  * @param {Item[]} items
  * @param {BedrockSources} bedrock
  */
 function tagsByMembers(items, bedrock) {
   const tagsOf = new Map(bedrock.serenity.ITEM_TYPES.map(({ identifier, tags }) => [bare(identifier), tags ?? []]));
   /** @type {string[]} */
-  const tags = [...new Set([...tagsOf.values()].flat())].sort();
+  const tags = [...new Set([...tagsOf.values()].flat())].sort((a, b) => b.length - a.length);
   return new Map(tags.map((tag) =>
     [items.filter(({ name }) => tagsOf.get(name)?.includes(tag)).map(({ javaId }) => javaId).join(), tag]));
 }

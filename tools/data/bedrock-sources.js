@@ -26,15 +26,18 @@ function unpack({ name, version, sha256 }) {
   return path.join(folder, 'package');
 }
 
+/** @type {(name: string) => any} For the files that minecraft-data's interface leaves out. */
+const prismarineFile = (name) => require(`minecraft-data/minecraft-data/data/${name}.json`);
+
 class BedrockSources {
   /** @param {BedrockVersion} version */
   constructor(version) {
     this.name = version.name;
     /** @type {any} */
     this.prismarine = minecraftData(`bedrock_${version.name}`);
-    const folder = require('minecraft-data/minecraft-data/data/dataPaths.json').bedrock[version.name].blocksJ2B;
+    const folder = prismarineFile('dataPaths').bedrock[version.name].blocksJ2B;
     /** @type {Record<string, string>} Java's states to Bedrock's, both as "name[property=value,...]". */
-    this.javaStates = require(`minecraft-data/minecraft-data/data/${folder}/blocksJ2B.json`);
+    this.javaStates = prismarineFile(`${folder}/blocksJ2B`);
     /** @type {Record<string, any[]>} */
     this.serenity = require(unpack(version.serenity));
     /** Varint NBT. */
