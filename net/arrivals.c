@@ -21,13 +21,13 @@ static struct loop *least_loaded(const struct net *net)
     return least;
 }
 
-void loop_accepted(struct loop *loop, int fd)
+void loop_accepted(struct loop *loop, const struct listener *listener, int fd)
 {
     struct loop *owner = least_loaded(loop->net);
     atomic_fetch_add_explicit(&owner->load, 1, memory_order_relaxed);
-    pthread_mutex_lock(&owner->arrivals_lock);
-    VEC_PUSH(&owner->arrivals, fd);
-    pthread_mutex_unlock(&owner->arrivals_lock);
+    pthread_mutex_lock(&owner->inbox_lock);
+    VEC_PUSH(&owner->arrivals, (struct arrival){ fd, listener->protocol });
+    pthread_mutex_unlock(&owner->inbox_lock);
     if (owner == loop)
         loop->has_mail = true;
     else
@@ -35,9 +35,9 @@ void loop_accepted(struct loop *loop, int fd)
 }
 
 /* The usual cause is a lack of descriptors, which trying again at once would only spin on. */
-void loop_accept_failed(struct loop *loop, int error)
+void loop_accept_failed(struct loop *loop, struct listener *listener, int error)
 {
-    loop->accept_suspended = true;
+    loop->accept_suspended = listener->suspended = true;
     if (!atomic_load_explicit(&loop->stop_requested, memory_order_relaxed) && loop_may_log_noise(loop))
         log_warning("Cannot accept connections for now: %s", strerror(error));
 }
@@ -54,6 +54,7 @@ static struct connection *least_deserving(const struct loop *loop)
 
 static bool make_room(struct loop *loop)
 {
+    if (loop->stopping) return false;
     if (atomic_load_explicit(&loop->net->pending, memory_order_relaxed) < PENDING_MAX) return true;
     struct connection *evicted = least_deserving(loop);
     if (loop_may_log_noise(loop))
@@ -63,18 +64,25 @@ static bool make_room(struct loop *loop)
     return evicted != NULL;
 }
 
+bool loop_admit(struct loop *loop)
+{
+    if (!make_room(loop)) return false;
+    atomic_fetch_add_explicit(&loop->load, 1, memory_order_relaxed);
+    return true;
+}
+
 void loop_adopt_arrivals(struct loop *loop)
 {
-    pthread_mutex_lock(&loop->arrivals_lock);
-    socket_vec arrivals = loop->arrivals;
-    loop->arrivals = (socket_vec){ 0 };
-    pthread_mutex_unlock(&loop->arrivals_lock);
+    pthread_mutex_lock(&loop->inbox_lock);
+    arrival_vec arrivals = loop->arrivals;
+    loop->arrivals = (arrival_vec){ 0 };
+    pthread_mutex_unlock(&loop->inbox_lock);
 
-    VEC_EACH (fd, &arrivals) {
-        if (!loop->stopping && make_room(loop)) {
-            connection_open(loop, loop->net->protocol, *fd);
+    VEC_EACH (arrival, &arrivals) {
+        if (make_room(loop)) {
+            connection_open(loop, arrival->protocol, arrival->fd);
         } else {
-            close(*fd);
+            close(arrival->fd);
             atomic_fetch_sub_explicit(&loop->load, 1, memory_order_relaxed);
         }
     }

@@ -40,18 +40,35 @@ static void advance(struct connection *connection, enum stage stage)
     enter_stage(connection, stage);
 }
 
+static void begin(struct connection *connection)
+{
+    connection->opened_ns = connection->loop->now_ns;
+    connection->deadline_ns = connection->opened_ns + STRANGER_SECONDS * NS_PER_SECOND;
+    enter_stage(connection, STAGE_STRANGER);
+    connection->session = connection->protocol->open(connection->protocol, connection);
+    connection_update_reading(connection);
+}
+
 void connection_open(struct loop *loop, const struct protocol *protocol, int fd)
 {
-    struct connection *connection = mem_zeroed(1, sizeof *connection);
-    connection->loop = loop;
-    connection->protocol = protocol;
-    connection->fd = fd;
-    connection->opened_ns = loop->now_ns;
-    connection->deadline_ns = loop->now_ns + STRANGER_SECONDS * NS_PER_SECOND;
+    struct connection *connection = mem_alloc(sizeof *connection);
+    *connection = (struct connection){
+        .loop = loop, .protocol = protocol, .carrier = &loop->net->backend->carrier, .fd = fd
+    };
     socket_describe_peer(fd, connection->address, sizeof connection->address);
-    enter_stage(connection, STAGE_STRANGER);
-    connection->session = protocol->open(protocol, connection);
-    connection_update_reading(connection);
+    begin(connection);
+}
+
+struct connection *connection_open_peer(struct loop *loop, const struct protocol *protocol,
+                                        const struct carrier *carrier, void *peer,
+                                        const union socket_address *address)
+{
+    struct connection *connection = mem_alloc(sizeof *connection);
+    *connection =
+        (struct connection){ .loop = loop, .protocol = protocol, .carrier = carrier, .fd = -1, .peer = peer };
+    socket_describe(address, connection->address, sizeof connection->address);
+    begin(connection);
+    return connection;
 }
 
 void connection_identify(struct connection *connection, const char *name)
@@ -106,7 +123,7 @@ void connection_abort(struct connection *connection)
     if (connection->stage == STAGE_GONE) return;
     advance(connection, STAGE_GONE);
     connection->wants_input = false;
-    connection->loop->net->backend->forget(connection);
+    connection->carrier->forget(connection);
 }
 
 void connection_check(struct connection *connection)
@@ -128,17 +145,17 @@ void connection_reap(struct connection *connection)
 {
     ASSERT(connection->stage == STAGE_GONE);
     if (connection->receiving || connection->cancelling || connection->sending) return;
-    if (connection->fd >= 0) {
-        close(connection->fd);
-        connection->fd = -1;
-        buffer_free(&connection->held);
-        send_queue_free(&connection->output);
-    }
-    if (connection->realm_holds_link || connection->paused || connection->unflushed) return;
+    if (connection->fd >= 0) close(connection->fd);
+    connection->fd = -1;
+    buffer_free(&connection->held);
+    send_queue_free(&connection->output);
+    if (connection->realm_holds_link || connection->paused || connection->unflushed || connection->offloads)
+        return;
 
     TAILQ_REMOVE(&connection->loop->stages[STAGE_GONE], connection, in_stage);
     atomic_fetch_sub_explicit(&connection->loop->load, 1, memory_order_relaxed);
     connection->protocol->free(connection->session);
+    if (connection->carrier->release) connection->carrier->release(connection);
     if (connection->link) link_free(connection->link);
     mem_free(connection);
 }

@@ -1,9 +1,11 @@
-/* One socket, whatever its protocol and backend. Only its net thread touches it. */
+/* One client, whatever its protocol and carrier. Only its net thread touches it. */
 #pragma once
 
+#include "carrier.h"
 #include "meter.h"
 #include "protocol.h"
 #include "send_queue.h"
+#include "socket.h"
 
 #include <sys/queue.h>
 #include <sys/socket.h>
@@ -27,8 +29,11 @@ struct connection {
     const struct protocol *protocol;
     void *session;
     struct link *link; /* NULL until it joins. */
-    int fd;
+    const struct carrier *carrier;
+    int fd;     /* -1 for a service's peer. */
+    void *peer; /* The service's own. */
     enum stage stage;
+    unsigned offloads; /* Not finished yet. */
 
     bool wants_input;
     bool paused;      /* Decoding waits, and it is in the loop's list of the paused. */
@@ -61,6 +66,10 @@ static inline bool connection_is_open(const struct connection *connection)
 
 /* For the loop. */
 void connection_open(struct loop *loop, const struct protocol *protocol, int fd);
+/* For a service, after loop_admit. */
+struct connection *connection_open_peer(struct loop *loop, const struct protocol *protocol,
+                                        const struct carrier *carrier, void *peer,
+                                        const union socket_address *address);
 /* Takes ownership of the parcel. */
 void connection_deliver(struct connection *connection, struct parcel *parcel);
 void connection_flush(struct connection *connection);
@@ -71,11 +80,13 @@ void connection_abort(struct connection *connection);
 /* Releases as much of a connection that is gone as nobody refers to: at last, all of it. */
 void connection_reap(struct connection *connection);
 
-/* For backends. */
+/* For carriers. */
 void connection_received(struct connection *connection, const uint8_t *bytes, size_t length);
 void connection_input_ended(struct connection *connection);
 void connection_sent(struct connection *connection, size_t length);
+void connection_request_flush(struct connection *connection);
+/* A socket's `finish`. */
+void connection_shut_down(struct connection *connection);
 
 /* For the connection's own files. */
 void connection_update_reading(struct connection *connection);
-void connection_request_flush(struct connection *connection);

@@ -9,6 +9,8 @@ enum {
     MESSAGE_COST_NS = 1000 * 1000,
     BYTE_COST_NS = 4 * 1000,
     BURST_SECONDS = 4,
+    /* Only a Bedrock login is longer, and it must not use up the time that it has. */
+    CHARGED_BYTES_MAX = 512 * 1024,
 };
 
 void connection_update_reading(struct connection *connection)
@@ -19,7 +21,7 @@ void connection_update_reading(struct connection *connection)
     wanted = wanted && !connection->input_ended && connection->stage != STAGE_GONE;
     if (wanted == connection->wants_input) return;
     connection->wants_input = wanted;
-    connection->loop->net->backend->watch(connection);
+    connection->carrier->watch(connection);
 }
 
 void connection_charge(struct connection *connection, size_t length)
@@ -29,7 +31,8 @@ void connection_charge(struct connection *connection, size_t length)
 
 static bool must_wait(struct connection *connection)
 {
-    return meter_spent(&connection->input_meter, connection->loop->now_ns, BURST_SECONDS * NS_PER_SECOND) ||
+    return connection->offloads ||
+           meter_spent(&connection->input_meter, connection->loop->now_ns, BURST_SECONDS * NS_PER_SECOND) ||
            (connection->link &&
             input_queue_room(&connection->link->inputs) < MAX(connection->protocol->inputs_per_message, 1));
 }
@@ -53,7 +56,7 @@ static size_t decode(struct connection *connection, const uint8_t *bytes, size_t
         if (taken == 0) break;
         used += taken;
         meter_charge(&connection->input_meter, connection->loop->now_ns,
-                     MESSAGE_COST_NS + (int64_t)taken * BYTE_COST_NS);
+                     MESSAGE_COST_NS + (int64_t)MIN(taken, CHARGED_BYTES_MAX) * BYTE_COST_NS);
     }
     return used;
 }

@@ -39,7 +39,7 @@ void connection_deliver(struct connection *connection, struct parcel *parcel)
     connection_close(connection);
 }
 
-static void finish_leaving(struct connection *connection)
+void connection_shut_down(struct connection *connection)
 {
     if (connection->input_ended || shutdown(connection->fd, SHUT_WR) != 0) connection_abort(connection);
 }
@@ -55,9 +55,9 @@ void connection_flush(struct connection *connection)
         connection->message.msg_iov = connection->parts;
         connection->message.msg_iovlen =
             send_queue_peek(&connection->output, connection->parts, SEND_PARTS_MAX);
-        connection->loop->net->backend->send(connection);
+        connection->carrier->send(connection);
     } else if (connection->stage == STAGE_LEAVING) {
-        finish_leaving(connection);
+        connection->carrier->finish(connection);
     }
 }
 

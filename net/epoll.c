@@ -9,7 +9,7 @@
 
 enum { EVENTS_MAX = 4096, ACCEPTS_PER_PASS = 256, RECEIVE_BYTES = 16 * 1024 };
 
-/* An event's pointer is its connection, or the address of the loop's `wake_fd` or the net's `listener`. */
+/* An event's pointer is its connection, a listener, the service, or the address of the loop's `wake_fd`. */
 struct poller {
     int fd;
     struct epoll_event events[EVENTS_MAX];
@@ -22,12 +22,11 @@ static bool control(const struct loop *loop, int operation, int fd, uint32_t eve
     return epoll_ctl(poller->fd, operation, fd, &(struct epoll_event){ events, { .ptr = owner } }) == 0;
 }
 
-static void poller_accept(struct loop *loop)
+static void poller_accept(struct loop *loop, struct listener *listener)
 {
-    int *listener = &loop->net->listener;
-    if (fcntl(*listener, F_SETFL, O_NONBLOCK) != 0 ||
-        !control(loop, EPOLL_CTL_ADD, *listener, EPOLLIN, listener))
-        loop_accept_failed(loop, errno);
+    if (fcntl(listener->fd, F_SETFL, O_NONBLOCK) != 0 ||
+        !control(loop, EPOLL_CTL_ADD, listener->fd, EPOLLIN, listener))
+        loop_accept_failed(loop, listener, errno);
 }
 
 /* Errors are reported whether asked for or not. Naming them keeps `watched_events` from being 0 once added.
@@ -62,17 +61,17 @@ static void poller_forget(struct connection *connection)
     control(connection->loop, EPOLL_CTL_DEL, connection->fd, 0, NULL);
 }
 
-static void accept_some(struct loop *loop)
+static void accept_some(struct loop *loop, struct listener *listener)
 {
     for (int i = 0; i < ACCEPTS_PER_PASS; i++) {
-        int fd = accept4(loop->net->listener, NULL, NULL, SOCK_CLOEXEC);
+        int fd = accept4(listener->fd, NULL, NULL, SOCK_CLOEXEC);
         if (fd >= 0) {
-            loop_accepted(loop, fd);
+            loop_accepted(loop, listener, fd);
         } else if (errno == EAGAIN) {
             return;
         } else if (errno != ECONNABORTED && errno != EINTR) {
-            loop_accept_failed(loop, errno);
-            control(loop, EPOLL_CTL_DEL, loop->net->listener, 0, NULL);
+            loop_accept_failed(loop, listener, errno);
+            control(loop, EPOLL_CTL_DEL, listener->fd, 0, NULL);
             return;
         }
     }
@@ -103,6 +102,13 @@ static void serve(struct connection *connection, uint32_t events)
     }
 }
 
+static bool is_listener(const struct net *net, const void *owner)
+{
+    for (unsigned i = 0; i < net->listener_count; i++)
+        if (owner == &net->listeners[i]) return true;
+    return false;
+}
+
 static unsigned poller_poll(struct loop *loop, int64_t timeout_ns)
 {
     struct poller *poller = loop->io;
@@ -115,8 +121,10 @@ static unsigned poller_poll(struct loop *loop, int64_t timeout_ns)
         void *owner = poller->events[i].data.ptr;
         if (owner == &loop->wake_fd)
             loop_woken(loop);
-        else if (owner == &loop->net->listener)
-            accept_some(loop);
+        else if (owner == loop->service)
+            loop->service->readable(owner);
+        else if (is_listener(loop->net, owner))
+            accept_some(loop, owner);
         else
             serve(owner, poller->events[i].events);
     }
@@ -136,7 +144,9 @@ static const char *poller_open(struct loop *loop)
     if (fd < 0) return "epoll_create1";
     struct poller *poller = loop->io = mem_alloc(sizeof *poller);
     poller->fd = fd;
-    if (control(loop, EPOLL_CTL_ADD, loop->wake_fd, EPOLLIN, &loop->wake_fd)) return NULL;
+    if (control(loop, EPOLL_CTL_ADD, loop->wake_fd, EPOLLIN, &loop->wake_fd) &&
+        (!loop->service || control(loop, EPOLL_CTL_ADD, loop->service->fd, EPOLLIN, loop->service)))
+        return NULL;
     int error = errno;
     poller_close(loop);
     errno = error;
@@ -148,8 +158,9 @@ const struct backend epoll_backend = {
     .open = poller_open,
     .close = poller_close,
     .accept = poller_accept,
-    .watch = poller_watch,
-    .send = poller_send,
-    .forget = poller_forget,
+    .carrier = { .watch = poller_watch,
+                 .send = poller_send,
+                 .finish = connection_shut_down,
+                 .forget = poller_forget },
     .poll = poller_poll,
 };

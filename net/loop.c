@@ -81,7 +81,9 @@ static void take_mail(struct loop *loop)
         connection_deliver(parcel->link->connection, parcel);
     }
     if (stop) begin_stopping(loop);
+    loop_finish_offloads(loop);
     loop_adopt_arrivals(loop);
+    if (loop->service) loop->service->take_mail(loop->service);
 }
 
 static void resume_paused(struct loop *loop)
@@ -93,14 +95,22 @@ static void resume_paused(struct loop *loop)
     VEC_FREE(&paused);
 }
 
+static void resume_accepting(struct loop *loop)
+{
+    loop->accept_suspended = false;
+    for (unsigned i = 0; i < loop->net->listener_count; i++) {
+        struct listener *listener = &loop->net->listeners[i];
+        if (!listener->suspended) continue;
+        listener->suspended = false;
+        loop->net->backend->accept(loop, listener);
+    }
+}
+
 static void check_deadlines(struct loop *loop)
 {
     loop->next_check_ns = loop->now_ns + CHECK_PERIOD_MS * NS_PER_MS;
     for (enum stage stage = 0; stage < STAGE_GONE; stage++) visit_stage(loop, stage, connection_check);
-    if (loop->accept_suspended && !loop->stopping) {
-        loop->accept_suspended = false;
-        loop->net->backend->accept(loop);
-    }
+    if (loop->accept_suspended && !loop->stopping) resume_accepting(loop);
 }
 
 /* Returns whether there was anything. A flush may ask for another, so the list grows meanwhile. */
@@ -119,12 +129,18 @@ static bool has_connections(const struct loop *loop)
     return false;
 }
 
+static bool has_work(const struct loop *loop)
+{
+    return has_connections(loop) || loop->offloads || loop->next_service_ns != WAIT_FOREVER;
+}
+
 static int64_t time_to_next_duty(const struct loop *loop)
 {
-    if (!has_connections(loop) && !loop->accept_suspended) return WAIT_FOREVER;
+    if (!has_work(loop) && !loop->accept_suspended) return WAIT_FOREVER;
+    if (loop->unflushed.count) return 0;
     int64_t due_ns =
         loop->paused.count ? MIN(loop->next_resume_ns, loop->next_check_ns) : loop->next_check_ns;
-    return MAX(due_ns - loop->now_ns, 0);
+    return MAX(MIN(due_ns, loop->next_service_ns) - loop->now_ns, 0);
 }
 
 /* Inputs matter only once a tick, and waking for each packet would cost more than decoding it. So a busy loop
@@ -138,7 +154,7 @@ static void nap(const struct loop *loop)
 static void run(struct loop *loop)
 {
     bool flushed = false, busy = false;
-    while (!loop->stopping || has_connections(loop)) {
+    while (!loop->stopping || has_work(loop)) {
         if (busy && !flushed) nap(loop);
         unsigned events = loop->net->backend->poll(loop, busy || flushed ? 0 : time_to_next_duty(loop));
         busy = events > 0 && atomic_load_explicit(&loop->load, memory_order_relaxed) >= NAP_FROM_CONNECTIONS;
@@ -148,6 +164,7 @@ static void run(struct loop *loop)
         if (loop->now_ns >= loop->next_check_ns) check_deadlines(loop);
         flushed = flush_all(loop);
         visit_stage(loop, STAGE_GONE, connection_reap);
+        if (loop->service) loop->next_service_ns = loop->service->flush(loop->service);
     }
 }
 
@@ -163,7 +180,7 @@ static void *loop_main(void *argument)
     if (failed_step) return NULL;
 
     loop->now_ns = clock_now_ns();
-    if (loop == loop->net->loops) backend->accept(loop);
+    if (loop == loop->net->loops) resume_accepting(loop);
     run(loop);
     backend->close(loop);
     return NULL;
@@ -184,6 +201,9 @@ static void start_thread(struct loop *loop)
 bool loop_start(struct loop *loop, struct net *net)
 {
     loop->net = net;
+    loop->service = net->services[loop - net->loops];
+    if (loop->service) loop->service->loop = loop;
+    loop->next_service_ns = WAIT_FOREVER;
     loop->outlet.wake = wake_outlet;
     for (enum stage stage = 0; stage < STAGE_COUNT; stage++) TAILQ_INIT(&loop->stages[stage]);
     loop->wake_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
@@ -192,7 +212,7 @@ bool loop_start(struct loop *loop, struct net *net)
         loop->failed_errno = errno;
         return false;
     }
-    pthread_mutex_init(&loop->arrivals_lock, NULL);
+    pthread_mutex_init(&loop->inbox_lock, NULL);
     sem_init(&loop->started, 0, 0);
     start_thread(loop);
     if (loop->failed_step) loop_free(loop);
@@ -212,11 +232,11 @@ void loop_join(struct loop *loop)
 
 void loop_free(struct loop *loop)
 {
-    VEC_EACH (fd, &loop->arrivals) close(*fd);
+    VEC_EACH (arrival, &loop->arrivals) close(arrival->fd);
     VEC_FREE(&loop->arrivals);
     VEC_FREE(&loop->unflushed);
     VEC_FREE(&loop->paused);
     close(loop->wake_fd);
-    pthread_mutex_destroy(&loop->arrivals_lock);
+    pthread_mutex_destroy(&loop->inbox_lock);
     sem_destroy(&loop->started);
 }

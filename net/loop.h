@@ -4,7 +4,8 @@
 
 #include "backend.h"
 #include "connection.h"
-#include "socket.h"
+#include "offload_pool.h"
+#include "service.h"
 
 #include "shardstone/clock.h"
 #include "shardstone/net.h"
@@ -14,13 +15,27 @@
 
 /* Connections that are not players, over all loops. */
 enum { PENDING_MAX = 4096 };
+enum { LISTENERS_MAX = 2 };
+
+struct listener {
+    int fd;
+    struct protocol *protocol;
+    bool suspended; /* The first loop's own. */
+};
+
+struct arrival {
+    int fd;
+    const struct protocol *protocol;
+};
 
 /* Fixed while the loops run, but for `pending`. */
 struct net {
     struct realm *realm;
-    struct protocol *protocol;
     const struct backend *backend;
-    int listener;
+    struct listener listeners[LISTENERS_MAX];
+    unsigned listener_count;
+    struct service *services[NET_THREADS_MAX]; /* One for each loop, or none. */
+    struct offload_pool *offload_pool;
     struct loop *loops;
     unsigned loop_count;
     _Atomic uint32_t pending;
@@ -28,15 +43,17 @@ struct net {
 
 TAILQ_HEAD(connection_list, connection);
 typedef VEC(struct connection *) connection_vec;
-typedef VEC(int) socket_vec;
+typedef VEC(struct arrival) arrival_vec;
+typedef VEC(struct offload *) offload_vec;
 
 struct loop {
     /* Any thread. A waker's release of `woken` publishes all of these to the loop's acquire. */
     struct outlet outlet;
     _Atomic bool woken, stop_requested;
-    _Atomic uint32_t load; /* Its connections, with those in `arrivals`. */
-    pthread_mutex_t arrivals_lock;
-    socket_vec arrivals;
+    _Atomic uint32_t load;      /* Its connections, with those in `arrivals`. */
+    pthread_mutex_t inbox_lock; /* Guards the next two. */
+    arrival_vec arrivals;
+    offload_vec finished;
     int wake_fd;
 
     /* The starter's. `started` publishes the outcome of opening the backend. */
@@ -48,7 +65,9 @@ struct loop {
     /* The thread's own. */
     alignas(CACHE_LINE) struct net *net;
     void *io;
-    int64_t now_ns, next_check_ns, next_resume_ns;
+    struct service *service;
+    unsigned offloads; /* Not finished yet. */
+    int64_t now_ns, next_check_ns, next_resume_ns, next_service_ns;
     struct connection_list stages[STAGE_COUNT]; /* Each from the oldest. */
     connection_vec unflushed, paused;
     bool has_mail, accept_suspended, stopping;
@@ -71,10 +90,12 @@ void loop_wake(struct loop *loop);
  * rationed. */
 bool loop_may_log_noise(struct loop *loop);
 void loop_adopt_arrivals(struct loop *loop);
+/* Makes room for a connection that its service is about to open. False when there is none. */
+MUST_USE bool loop_admit(struct loop *loop);
 
 /* For backends. */
-void loop_accepted(struct loop *loop, int fd);
+void loop_accepted(struct loop *loop, const struct listener *listener, int fd);
 /* Accepting has ended. The loop starts it again. */
-void loop_accept_failed(struct loop *loop, int error);
+void loop_accept_failed(struct loop *loop, struct listener *listener, int error);
 /* `wake_fd` is readable. */
 void loop_woken(struct loop *loop);

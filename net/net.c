@@ -7,21 +7,30 @@
 #include <stdio.h>
 #include <unistd.h>
 
-enum { DESCRIPTORS_PER_LOOP = 4, FAILURE_BYTES = 160 };
+enum { DESCRIPTORS_PER_LOOP = 5, FAILURE_BYTES = 160 };
+
+/* The loops, and what they serve. What is off is NULL. */
+struct fronts {
+    struct net net;
+    struct protocol *java;
+};
 
 uint64_t net_descriptors_needed(const struct net_config *config)
 {
-    return (uint64_t)config->max_players + PENDING_MAX + (uint64_t)config->threads * DESCRIPTORS_PER_LOOP + 1;
+    return (uint64_t)config->max_players + PENDING_MAX + (uint64_t)config->threads * DESCRIPTORS_PER_LOOP +
+           LISTENERS_MAX;
 }
 
 static void request_stop(struct net *net, unsigned first)
 {
     for (unsigned i = first; i < net->loop_count; i++) loop_request_stop(&net->loops[i]);
+    offload_pool_stop(net->offload_pool);
 }
 
 static void free_loops(struct net *net, unsigned first)
 {
     for (unsigned i = first; i < net->loop_count; i++) loop_join(&net->loops[i]);
+    offload_pool_free(net->offload_pool);
     for (unsigned i = first; i < net->loop_count; i++) loop_free(&net->loops[i]);
     mem_free(net->loops);
 }
@@ -30,6 +39,7 @@ static void free_loops(struct net *net, unsigned first)
 static bool start_loops(struct net *net, const struct backend *backend, char failure[FAILURE_BYTES])
 {
     net->backend = backend;
+    net->offload_pool = offload_pool_create();
     net->loops = mem_aligned(net->loop_count, sizeof *net->loops);
     for (unsigned i = net->loop_count; i-- > 0;) {
         struct loop *loop = &net->loops[i];
@@ -61,34 +71,48 @@ static bool start_backend(struct net *net, enum io_backend choice)
     return true;
 }
 
-static void net_free(struct net *net)
+/* The listener still lacks its protocol. NULL after logging why it failed. */
+static struct listener *add_listener(struct net *net, const struct endpoint *endpoint)
 {
-    close(net->listener);
-    java_front_free(net->protocol);
-    mem_free(net);
+    int fd = socket_listen(endpoint);
+    if (fd < 0) return NULL;
+    struct listener *listener = &net->listeners[net->listener_count++];
+    *listener = (struct listener){ .fd = fd, .suspended = true };
+    return listener;
+}
+
+static bool open_java(struct fronts *fronts, const struct net_config *config)
+{
+    struct listener *listener =
+        add_listener(&fronts->net, &(struct endpoint){ config->bind, config->port, "--port" });
+    if (listener) listener->protocol = fronts->java = java_front_create(config, fronts->net.realm);
+    return listener != NULL;
+}
+
+static void fronts_free(struct fronts *fronts)
+{
+    for (unsigned i = 0; i < fronts->net.listener_count; i++) close(fronts->net.listeners[i].fd);
+    if (fronts->java) java_front_free(fronts->java);
+    mem_free(fronts);
 }
 
 struct net *net_start(const struct net_config *config, struct realm *realm)
 {
     ASSERT(config->threads >= 1 && config->threads <= NET_THREADS_MAX);
-    int listener = socket_listen(config->bind, config->port);
-    if (listener < 0) return NULL;
-
-    struct net *net = mem_zeroed(1, sizeof *net);
+    struct fronts *fronts = mem_zeroed(1, sizeof *fronts);
+    struct net *net = &fronts->net;
     net->realm = realm;
-    net->listener = listener;
     net->loop_count = config->threads;
-    net->protocol = java_front_create(config, realm);
-    if (start_backend(net, config->backend)) return net;
-    net_free(net);
+    if (open_java(fronts, config) && start_backend(net, config->backend)) return net;
+    fronts_free(fronts);
     return NULL;
 }
 
 void net_stop(struct net *net)
 {
     request_stop(net, 0);
-    /* A ring lets go of its sockets some time after it is closed; this frees the port now. */
-    shutdown(net->listener, SHUT_RDWR);
+    /* A ring lets go of its sockets some time after it is closed; this frees the ports now. */
+    for (unsigned i = 0; i < net->listener_count; i++) shutdown(net->listeners[i].fd, SHUT_RDWR);
     free_loops(net, 0);
-    net_free(net);
+    fronts_free(CONTAINER_OF(net, struct fronts, net));
 }

@@ -1,10 +1,28 @@
-/* TCP sockets and their addresses. */
+/* Listening sockets, and addresses. */
 #pragma once
 
 #include "shardstone/base.h"
 
-/* `address` is numeric, or NULL for every address of both families. Returns -1 after logging why it failed.
- */
-int socket_listen(const char *address, uint16_t port);
-/* Writes the peer's address and port as text. */
+#include <netinet/in.h>
+
+union socket_address {
+    struct sockaddr_in6 v6;
+    struct sockaddr_in v4;
+    struct sockaddr any;
+};
+
+struct endpoint {
+    const char *address; /* Numeric, or NULL for every address of both families. */
+    uint16_t port;
+    const char *port_flag; /* For messages. */
+};
+
+/* TCP. Returns -1 after logging why it failed. */
+int socket_listen(const struct endpoint *endpoint);
+/* UDP sockets on one port, over which the kernel spreads senders. False after logging why it failed. */
+MUST_USE bool socket_bind_udp(const struct endpoint *endpoint, int *fds, unsigned count);
+/* The 4 bytes of an IPv4 address, mapped or not, or else 16. Returns how many. */
+size_t socket_host(const union socket_address *address, const uint8_t **bytes);
+/* These write an address and port as text. */
+void socket_describe(const union socket_address *address, char *out, size_t size);
 void socket_describe_peer(int fd, char *out, size_t size);

@@ -17,8 +17,8 @@ enum {
     BUFFER_RING_BYTES = BUFFERS * sizeof(struct io_uring_buf),
 };
 
-/* Kept in the low bits of a request's tag; the rest is the address of its connection or loop. */
-enum operation { OP_RECEIVE, OP_SEND, OP_CANCEL, OP_ACCEPT, OP_WAKE, OP_MASK = 7 };
+/* Kept in the low bits of a request's tag; the rest is the address of its connection, listener or loop. */
+enum operation { OP_RECEIVE, OP_SEND, OP_CANCEL, OP_ACCEPT, OP_WAKE, OP_SERVICE, OP_MASK = 7 };
 
 struct uring {
     struct io_uring ring;
@@ -57,18 +57,18 @@ static void request_receive(struct uring *uring, int fd, void *data)
     io_uring_sqe_set_data(request, data);
 }
 
-static void request_wake(struct loop *loop)
+static void request_readable(struct loop *loop, int fd, enum operation operation)
 {
     struct io_uring_sqe *request = next_request(loop->io);
-    io_uring_prep_poll_add(request, loop->wake_fd, POLLIN);
-    io_uring_sqe_set_data(request, tag(loop, OP_WAKE));
+    io_uring_prep_poll_add(request, fd, POLLIN);
+    io_uring_sqe_set_data(request, tag(loop, operation));
 }
 
-static void uring_accept(struct loop *loop)
+static void uring_accept(struct loop *loop, struct listener *listener)
 {
     struct io_uring_sqe *request = next_request(loop->io);
-    io_uring_prep_multishot_accept(request, loop->net->listener, NULL, NULL, SOCK_CLOEXEC);
-    io_uring_sqe_set_data(request, tag(loop, OP_ACCEPT));
+    io_uring_prep_multishot_accept(request, listener->fd, NULL, NULL, SOCK_CLOEXEC);
+    io_uring_sqe_set_data(request, tag(listener, OP_ACCEPT));
 }
 
 static void uring_watch(struct connection *connection)
@@ -142,23 +142,29 @@ static void on_cancel(struct connection *connection)
     uring_watch(connection);
 }
 
-static void on_accept(struct loop *loop, const struct io_uring_cqe *completion)
+static void on_accept(struct loop *loop, struct listener *listener, const struct io_uring_cqe *completion)
 {
-    if (completion->res >= 0) loop_accepted(loop, completion->res);
+    if (completion->res >= 0) loop_accepted(loop, listener, completion->res);
     if (completion->flags & IORING_CQE_F_MORE) return;
     if (completion->res >= 0 || completion->res == -ECONNABORTED)
-        uring_accept(loop);
+        uring_accept(loop, listener);
     else
-        loop_accept_failed(loop, -completion->res);
+        loop_accept_failed(loop, listener, -completion->res);
 }
 
 static void on_wake(struct loop *loop)
 {
     loop_woken(loop);
-    request_wake(loop);
+    request_readable(loop, loop->wake_fd, OP_WAKE);
 }
 
-static void complete(const struct io_uring_cqe *completion)
+static void on_service(struct loop *loop)
+{
+    loop->service->readable(loop->service);
+    request_readable(loop, loop->service->fd, OP_SERVICE);
+}
+
+static void complete(struct loop *loop, const struct io_uring_cqe *completion)
 {
     enum operation operation = completion->user_data & OP_MASK;
     void *owner = (char *)io_uring_cqe_get_data(completion) - operation;
@@ -166,7 +172,8 @@ static void complete(const struct io_uring_cqe *completion)
     case OP_RECEIVE: on_receive(owner, completion); break;
     case OP_SEND: on_send(owner, completion->res); break;
     case OP_CANCEL: on_cancel(owner); break;
-    case OP_ACCEPT: on_accept(owner, completion); break;
+    case OP_ACCEPT: on_accept(loop, owner, completion); break;
+    case OP_SERVICE: on_service(owner); break;
     default: on_wake(owner); break;
     }
 }
@@ -185,7 +192,7 @@ static unsigned uring_poll(struct loop *loop, int64_t timeout_ns)
 
     unsigned count = io_uring_cq_ready(ring);
     for (unsigned i = 0; i < count && io_uring_peek_cqe(ring, &completion) == 0; i++) {
-        complete(completion);
+        complete(loop, completion);
         io_uring_cqe_seen(ring, completion);
     }
     return count;
@@ -266,10 +273,12 @@ static const char *uring_open(struct loop *loop)
     else if ((result = probe_receive(uring)) < 0)
         failed_step = "multishot receive";
 
-    if (failed_step)
+    if (failed_step) {
         uring_close(loop);
-    else
-        request_wake(loop);
+    } else {
+        request_readable(loop, loop->wake_fd, OP_WAKE);
+        if (loop->service) request_readable(loop, loop->service->fd, OP_SERVICE);
+    }
     errno = -result;
     return failed_step;
 }
@@ -279,8 +288,9 @@ const struct backend uring_backend = {
     .open = uring_open,
     .close = uring_close,
     .accept = uring_accept,
-    .watch = uring_watch,
-    .send = uring_send,
-    .forget = uring_forget,
+    .carrier = { .watch = uring_watch,
+                 .send = uring_send,
+                 .finish = connection_shut_down,
+                 .forget = uring_forget },
     .poll = uring_poll,
 };
