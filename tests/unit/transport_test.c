@@ -65,12 +65,16 @@ static void numbers_free(void *session)
 
 static void start(const struct backend *backend, unsigned threads)
 {
-    static struct protocol numbers = { numbers_open, numbers_take, numbers_check, numbers_farewell,
-                                       numbers_free };
-    net.protocol = &numbers;
+    static struct protocol numbers = { .open = numbers_open,
+                                       .take = numbers_take,
+                                       .check = numbers_check,
+                                       .farewell = numbers_farewell,
+                                       .free = numbers_free };
     net.backend = backend;
-    net.listener = socket_listen("127.0.0.1", 0);
-    cr_assert_eq(getsockname(net.listener, (struct sockaddr *)&address, &(socklen_t){ sizeof address }), 0);
+    int fd = socket_listen(&(struct endpoint){ "127.0.0.1", 0, "--port" });
+    net.listeners[net.listener_count++] = (struct listener){ fd, &numbers, .suspended = true };
+    net.offload_pool = offload_pool_create();
+    cr_assert_eq(getsockname(fd, (struct sockaddr *)&address, &(socklen_t){ sizeof address }), 0);
     java = java_dialect_make(0, &java_26_1, -1);
     jobs = jobs_create(1);
     net.realm = realm_create(
@@ -92,9 +96,10 @@ static void stop(void)
     realm_close(net.realm, "closed");
     for (unsigned i = 0; i < net.loop_count; i++) loop_request_stop(&net.loops[i]);
     for (unsigned i = 0; i < net.loop_count; i++) loop_join(&net.loops[i]);
+    offload_pool_free(net.offload_pool);
     for (unsigned i = 0; i < net.loop_count; i++) loop_free(&net.loops[i]);
     mem_free(net.loops);
-    close(net.listener);
+    close(net.listeners[0].fd);
     realm_free(net.realm);
     jobs_free(jobs);
 }
