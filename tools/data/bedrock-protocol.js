@@ -21,9 +21,13 @@ function field(type, name) {
 /**
  * The bit numbers of a set of flags. Names past the width of its integer belong to the next set.
  * @param {any} type
+ * @param {any} [before] The set that this one follows.
  * @returns {Ids}
  */
-const bits = (type) => type[1].flags.slice(0, 64).map((/** @type {string} */ name, /** @type {number} */ bit) => [name, bit]);
+function bits(type, before) {
+  const names = [...(before?.[1].flags.slice(64) ?? []), ...type[1].flags];
+  return names.slice(0, 64).map((name, bit) => [name, bit]);
+}
 
 /** @type {(prefix: string, ids: Ids) => Ids} */
 function prefixed(prefix, ids) {
@@ -50,6 +54,7 @@ function readIds(data) {
     META: enumeration(types.MetadataDictionary),
     META_TYPE: enumeration(field(types.MetadataDictionary, 'type')),
     FLAG: bits(types.MetadataFlags1),
+    EXTENDED_FLAG: bits(types.MetadataFlags2, types.MetadataFlags1),
     ENTITY_EVENT: enumeration(types.packet_entity_event),
     CONTAINER: enumeration(types.ContainerSlotType),
     WINDOW: enumeration(types.WindowID),

@@ -157,10 +157,13 @@ static void encode_appearance(struct bedrock_writer *writer, const struct event 
 {
     const struct appearance *look = &event->appearance;
     struct box box = pose_box(look->pose, (struct vec3){ 0 });
+    bool crawling = look->pose == POSE_SWIMMING && !look->sprinting;
     struct buffer *out = begin_about(writer, BP_SET_ENTITY_DATA, event->entity);
-    buffer_varint(out, 3);
+    buffer_varint(out, 4);
     bedrock_write_zigzag(begin_field(writer, BEDROCK_META_FLAGS, BEDROCK_META_TYPE_LONG),
                          player_flags(writer, look));
+    bedrock_write_zigzag(begin_field(writer, BEDROCK_META_FLAGS_EXTENDED, BEDROCK_META_TYPE_LONG),
+                         flag(writer, BEDROCK_EXTENDED_FLAG_CRAWLING, crawling));
     bedrock_write_f32(begin_field(writer, BEDROCK_META_BOUNDINGBOX_WIDTH, BEDROCK_META_TYPE_FLOAT),
                       (float)(box.max.x - box.min.x));
     bedrock_write_f32(begin_field(writer, BEDROCK_META_BOUNDINGBOX_HEIGHT, BEDROCK_META_TYPE_FLOAT),
