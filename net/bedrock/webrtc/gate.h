@@ -8,8 +8,9 @@
 #pragma once
 
 #include "../../protocol.h"
+#include "dtls.h"
 
-enum { FINGERPRINT_BYTES = 32, ICE_TEXT_BYTES = 257, KEY_DIGEST_BYTES = 32 };
+enum { ICE_TEXT_BYTES = 257, KEY_DIGEST_BYTES = 32 };
 
 struct ice_party {
     char ufrag[ICE_TEXT_BYTES], password[ICE_TEXT_BYTES];
@@ -23,7 +24,14 @@ struct invitation {
     uint8_t key_digest[KEY_DIGEST_BYTES];
 };
 
+struct endpoint;
 struct gate;
+struct net;
+
+/* Binds the UDP port, and gives each of the net's loops its service. NULL after logging why it failed. */
+struct gate *gate_create(struct net *net, const struct endpoint *endpoint, const struct protocol *game);
+/* After the loops have ended. */
+void gate_free(struct gate *gate);
 
 /* Any thread. Fills in the server's side of the answer. False when too many are expected already. */
 MUST_USE bool gate_expect(struct gate *gate, const struct invitation *invitation, struct ice_party *server);
