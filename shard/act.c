@@ -27,7 +27,12 @@ static bool on_loaded(struct turn *turn, struct input *input)
 
 static bool on_settings(struct turn *turn, struct input *input)
 {
-    turn->player->settings = input->settings;
+    struct player *player = turn->player;
+    player->settings = input->settings;
+    player->view.chunks.asked = true;
+    if (player->dialect->asks_for_chunks)
+        tell(player, .kind = EVENT_VIEW_RADIUS,
+             .number = (uint32_t)player_wanted_radius(turn->realm, player));
     return true;
 }
 
@@ -127,8 +132,9 @@ void act(struct turn *turn)
     struct player *player = turn->player;
     struct input_queue *queue = &player->link->inputs;
     bool closed = atomic_load_explicit(&player->link->closed, memory_order_acquire);
-    if (player->arrived_at)
-        player->acts |= player->said_loaded || turn->realm->tick - player->arrived_at >= LOADING_TICKS_MAX;
+    bool overdue =
+        !player->dialect->always_says_loaded && turn->realm->tick - player->arrived_at >= LOADING_TICKS_MAX;
+    if (player->arrived_at) player->acts |= player->said_loaded || overdue;
     renew_allowance(turn->realm, player);
 
     struct input *input;

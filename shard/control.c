@@ -53,9 +53,9 @@ void realm_set_operator(struct realm *realm, uint32_t id, bool is_operator)
     struct player *player = joined(realm, id);
     if (!player || player->is_operator == is_operator) return;
     player->is_operator = is_operator;
-    if (player->greeted)
-        tell(player, .kind = EVENT_COMMANDS, .entity = id,
-             .commands = { realm->config.commands, is_operator });
+    if (!player->greeted) return;
+    tell(player, .kind = EVENT_COMMANDS, .entity = id, .commands = { realm->config.commands, is_operator });
+    player_tell_abilities(player);
 }
 
 void realm_set_mode(struct realm *realm, uint32_t id, enum game_mode mode)

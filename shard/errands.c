@@ -41,8 +41,13 @@ static void write_sign(struct turn *turn, const struct input *input)
     const struct sign *present = chunk_sign(plot->blocks, pos);
     struct sign sign = present ? *present : (struct sign){ 0 };
     const char *text = input->payload;
+    enum sign_side side = input->sign.front ? SIGN_FRONT : SIGN_BACK;
+    if (input->sign.both_sides) {
+        side = player->sign.side;
+        for (unsigned line = 0; line < side * SIGN_LINES; line++) text += strlen(text) + 1;
+    }
     for (unsigned line = 0; line < SIGN_LINES; line++, text += strlen(text) + 1)
-        sign_set_line(&sign, input->sign.front ? SIGN_FRONT : SIGN_BACK, line, text, strlen(text));
+        sign_set_line(&sign, side, line, text, strlen(text));
     if (near && player_acts(player) && mode_may_build(player->avatar.mode) &&
         !chunk_set_sign(plot->blocks, pos, &sign))
         tell(player, .kind = EVENT_MESSAGE,

@@ -56,14 +56,18 @@ void life_respawn(struct realm *realm, struct player *player, struct vec3 positi
     avatar->sneaking = avatar->sprinting = false;
     player->respawning = false;
     player->died_at = 0;
+    uint64_t ended_effects = player->view.self.statuses;
     player->view.self = (struct self_view){ .reborn = true };
     /* Viewers cannot revive a body, so they are shown a new one. */
     player->portrait.flags |= FEED_HIDDEN;
     player_teleport(player, position, (struct rotation){ 0 });
     roster_hand_off(realm, player);
 
-    tell(player, .kind = EVENT_RESPAWN,
-         .world = { .mode = avatar->mode, .flat = realm->config.generator == GENERATOR_FLAT });
+    tell(player, .kind = EVENT_RESPAWN, .entity = player->id,
+         .world = { .mode = avatar->mode,
+                    .flat = realm->config.generator == GENERATOR_FLAT,
+                    .position = position,
+                    .ended_effects = ended_effects });
     player_tell_standing(realm, player);
     tell(player, .kind = EVENT_AWAIT_CHUNKS);
 }

@@ -141,7 +141,8 @@ void player_teleport(struct player *player, struct vec3 position, struct rotatio
 
 void player_tell_abilities(struct player *player)
 {
-    tell(player, .kind = EVENT_ABILITIES, .abilities = { player->avatar.mode, player->avatar.flying });
+    tell(player, .kind = EVENT_ABILITIES, .entity = player->id,
+         .abilities = { player->avatar.mode, player->avatar.flying, player->is_operator });
 }
 
 void player_tell_standing(const struct realm *realm, struct player *player)

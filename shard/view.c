@@ -31,6 +31,7 @@ void view_show_vanished(const struct viewing *viewing)
 static void show_terrain(const struct viewing *viewing)
 {
     struct player *player = viewing->player;
+    if (viewing->dialect->asks_for_chunks && !viewing->view->chunks.asked) return;
     view_follow_centre(viewing);
     view_bulletins(viewing);
     if (player->teleport != TELEPORT_AWAITS_CHUNKS) {
@@ -42,8 +43,9 @@ static void show_terrain(const struct viewing *viewing)
         return;
     }
     if (!view_send_nearest_chunks(viewing)) return;
-    show(viewing, .kind = EVENT_TELEPORT,
-         .teleport = { player->teleport_id, player->avatar.position, player->avatar.rotation });
+    show(viewing, .kind = EVENT_TELEPORT, .entity = player->id,
+         .teleport = { player->teleport_id, player->avatar.position, player->avatar.rotation,
+                       !player->arrived_at });
     player->teleport = TELEPORT_AWAITS_CONFIRMATION;
     if (!player->arrived_at) player->arrived_at = viewing->realm->tick;
 }

@@ -13,6 +13,7 @@ struct chunk_view {
     uint64_t *held;  /* Bit per chunk of a window that wraps around; see window_bit. */
     uint32_t cursor; /* Everything before this in realm.spiral is held. */
     bool complete;
+    bool asked; /* The client has sent its settings. */
     float per_tick, quota;
     uint8_t batches_unanswered, batches_allowed;
 };

@@ -119,7 +119,7 @@ static uint32_t send_batch(const struct viewing *viewing, uint32_t end, uint32_t
     }
     if (sent == 0) return 0;
     show(viewing, .kind = EVENT_BATCH_END, .number = sent);
-    view->batches_unanswered += view->batches_unanswered < UINT8_MAX;
+    if (!viewing->dialect->asks_for_chunks) view->batches_unanswered += view->batches_unanswered < UINT8_MAX;
     return sent;
 }
 

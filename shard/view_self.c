@@ -75,7 +75,9 @@ void view_self(const struct viewing *viewing)
 {
     struct player *player = viewing->player;
     struct self_view *view = &viewing->view->self;
-    if (!view->introduced && player->teleport == TELEPORT_AWAITS_CHUNKS) return;
+    /* A client that asks for its chunks expects to know itself by then. */
+    if (!view->introduced && player->teleport == TELEPORT_AWAITS_CHUNKS && !viewing->dialect->asks_for_chunks)
+        return;
     if (!view->introduced) introduce(player);
 
     if (player->inventory_changed) show_hands(viewing);
@@ -88,7 +90,7 @@ void view_self(const struct viewing *viewing)
     }
     if (view->health != player->avatar.health) {
         view->health = player->avatar.health;
-        show(viewing, .kind = EVENT_HEALTH, .health = view->health);
+        show(viewing, .kind = EVENT_HEALTH, .entity = player->id, .health = view->health);
     }
     if (player->sign.stage == SIGN_EDITOR_DUE) {
         player->sign.stage = SIGN_EDITOR_OPEN;

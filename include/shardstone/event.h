@@ -50,20 +50,21 @@ enum tone { TONE_PLAIN, TONE_NOTICE, TONE_ERROR };
 /* Each kind names the member of struct event that it uses. Those with `entity` set that too. */
 enum event_kind {
     EVENT_ENTER_WORLD,   /* entity, world */
-    EVENT_ABILITIES,     /* abilities */
+    EVENT_ABILITIES,     /* entity, abilities */
     EVENT_GAME_MODE,     /* mode */
     EVENT_COMMANDS,      /* entity, commands */
     EVENT_SPAWN_POINT,   /* pos */
     EVENT_TIME,          /* time */
     EVENT_AWAIT_CHUNKS,  /* nothing */
-    EVENT_TELEPORT,      /* teleport */
-    EVENT_HEALTH,        /* health */
+    EVENT_VIEW_RADIUS,   /* number of chunks; only for a client that asks for them */
+    EVENT_TELEPORT,      /* entity, teleport */
+    EVENT_HEALTH,        /* entity, health */
     EVENT_DIG_SPEED,     /* entity, dig_speed */
     EVENT_REACH,         /* entity, amount in blocks */
     EVENT_WALK_SPEED,    /* entity, walk_speed */
     EVENT_STATUS_EFFECT, /* entity, status */
     EVENT_DEATH,         /* entity, message.text */
-    EVENT_RESPAWN,       /* world.mode and world.flat. The client forgets all about its own player. */
+    EVENT_RESPAWN,       /* entity, world without its limits. The client forgets about its own player. */
     EVENT_ACKNOWLEDGE,   /* number: every prediction up to this sequence has been answered */
     EVENT_MESSAGE,       /* message */
     EVENT_COMPLETIONS,   /* completions */
@@ -135,10 +136,13 @@ struct event {
             enum game_mode mode;
             uint32_t max_players, view_distance;
             bool flat;
+            struct vec3 position;
+            struct rotation rotation;
+            uint64_t ended_effects; /* Bit for each that the client's last life had. */
         } world;
         struct {
             enum game_mode mode;
-            bool flying;
+            bool flying, is_operator;
         } abilities;
         struct {
             const struct syntax_node *nodes; /* The commands' first nodes. */
@@ -149,6 +153,7 @@ struct event {
             uint32_t id;
             struct vec3 position;
             struct rotation rotation;
+            bool first; /* The client now has the ground to start on. */
         } teleport;
         struct {
             float efficiency, submerged; /* What is added to a tool's speed; the factor under water. */
@@ -268,6 +273,10 @@ struct dialect {
     bool digs_by_frames;
     /* Its clients move items by stack requests, and are shown places instead of a window's slots. */
     bool requests_stacks;
+    /* Its clients take no chunks before their first INPUT_SETTINGS, and acknowledge none. */
+    bool asks_for_chunks;
+    /* Its clients send INPUT_LOADED however long that takes, and their sessions keep the deadline. */
+    bool always_says_loaded;
     /* What its clients call an item; for INPUT_BREAK. */
     int16_t (*item_wire_id)(const struct dialect *dialect, item_id item);
     /* Appends whole packets. Any thread may call it, at any time. */

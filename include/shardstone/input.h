@@ -122,6 +122,7 @@ struct input {
         struct {
             struct block_pos pos;
             bool front;
+            bool both_sides; /* The payload has the front and the back, and `front` says nothing. */
         } sign;
         struct {
             uint8_t slot; /* Below INVENTORY_SLOTS. */

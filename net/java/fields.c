@@ -11,7 +11,7 @@ void java_clean_text(struct buffer *out, const char *text, bool markup)
 {
     for (const char *end = text + strlen(text); text < end;) {
         int32_t point = text_next(&text, end);
-        bool unfit = point == TEXT_INVALID || (point == JAVA_FORMATTING_MARK && !markup);
+        bool unfit = point == TEXT_INVALID || (point == TEXT_FORMATTING_MARK && !markup);
         text_append_code_point(out, unfit ? REPLACEMENT_CHARACTER : point);
     }
     *buffer_reserve(out, 1) = '\0';

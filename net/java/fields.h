@@ -6,7 +6,6 @@
 
 enum {
     JAVA_STRING_UNITS_MAX = 32767,
-    JAVA_FORMATTING_MARK = 0xa7, /* The section sign, which the client reads as markup in any text. */
 };
 
 enum java_arm { JAVA_ARM_LEFT, JAVA_ARM_RIGHT };

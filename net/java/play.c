@@ -223,17 +223,11 @@ static void decode_client_command(struct decoding *d)
     if (java_read_enum(d->packet, CLIENT_COMMANDS) != CLIENT_COMMAND_RESPAWN) d->input->kind = NO_INPUT;
 }
 
-/* As the game's chat box does, this allows the marks that right-to-left text needs. */
-static bool may_be_typed(int32_t point)
-{
-    return point >= ' ' && !(point >= 0x7f && point <= 0x9f) && point != JAVA_FORMATTING_MARK;
-}
-
 static struct span read_typed(struct java_packet *packet, size_t most_units)
 {
     struct span text = java_read_string(packet, most_units);
     for (const char *at = text.bytes, *end = at + text.length; at < end;)
-        if (!may_be_typed(text_next(&at, end))) java_refuse(packet, "its text has an illegal character");
+        if (!text_may_be_typed(text_next(&at, end))) java_refuse(packet, "its text has an illegal character");
     return text;
 }
 
@@ -246,10 +240,7 @@ static void decode_sign(struct decoding *d)
         struct span text = java_read_string(d->packet, SIGN_LINE_UNITS_MAX);
         /* A paste can bring anything into the editor, so the game drops such characters and keeps the player.
          */
-        for (const char *at = text.bytes, *end = at + text.length; at < end;) {
-            int32_t point = text_next(&at, end);
-            if (may_be_typed(point)) text_append_code_point(&lines, point);
-        }
+        text_append_typed(&lines, text.bytes, text.length);
         buffer_u8(&lines, 0);
     }
     d->input->payload = lines.bytes;

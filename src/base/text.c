@@ -66,3 +66,18 @@ void text_copy(char *out, size_t size, const char *text)
     memcpy(out, text, length);
     out[length] = '\0';
 }
+
+/* As the game's chat box does, this allows the marks that right-to-left text needs. */
+bool text_may_be_typed(int32_t code_point)
+{
+    return code_point >= ' ' && !(code_point >= 0x7f && code_point <= 0x9f) &&
+           code_point != TEXT_FORMATTING_MARK;
+}
+
+void text_append_typed(struct buffer *out, const char *text, size_t length)
+{
+    for (const char *end = text + length; text < end;) {
+        int32_t point = text_next(&text, end);
+        if (text_may_be_typed(point)) text_append_code_point(out, point);
+    }
+}

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-enum { FORMATTING_MARK = 0xa7, HEX_DIGITS = 6 };
+enum { HEX_DIGITS = 6 };
 
 static const char *const emphasis_names[EMPHASIS_COUNT] = { "bold", "italic", "underlined", "strikethrough",
                                                             "obfuscated" };
@@ -39,8 +39,8 @@ static void add_text(struct line *line, const char *text, struct text_style styl
 {
     for (const char *end = text + strlen(text); text < end;) {
         int32_t point = text_next(&text, end);
-        if (point == FORMATTING_MARK && text < end) text_next(&text, end);
-        if (point == FORMATTING_MARK || point == TEXT_INVALID || text_is_control(point)) continue;
+        if (point == TEXT_FORMATTING_MARK && text < end) text_next(&text, end);
+        if (point == TEXT_FORMATTING_MARK || point == TEXT_INVALID || text_is_control(point)) continue;
         if (memcmp(&style, &line->style, sizeof style) != 0) end_run(line);
         line->in_run = true;
         line->style = style;

@@ -6,8 +6,6 @@
 
 #include <stdatomic.h>
 
-enum { FORMATTING_MARK = 0xa7 };
-
 /* Never changed once made, so snapshots share it. */
 struct stored_sign {
     _Atomic uint32_t references;
@@ -28,8 +26,8 @@ void sign_set_line(struct sign *sign, enum sign_side side, unsigned line, const 
     for (const char *end = text + length; text < end;) {
         const char *start = text;
         int32_t point = text_next(&text, end);
-        if (point == FORMATTING_MARK && text < end && is_formatting_code(*text)) text++;
-        if (point == FORMATTING_MARK || point == TEXT_INVALID || text_is_control(point)) continue;
+        if (point == TEXT_FORMATTING_MARK && text < end && is_formatting_code(*text)) text++;
+        if (point == TEXT_FORMATTING_MARK || point == TEXT_INVALID || text_is_control(point)) continue;
         units += point > UINT16_MAX ? 2 : 1;
         if (units > SIGN_LINE_CHARACTERS) return;
         out = mempcpy(out, start, (size_t)(text - start));
