@@ -4,7 +4,7 @@
 
 #include "shardstone/text.h"
 
-enum { COMPRESSION_DEFLATE = 0, FORMATTING_MARK = 0xa7, REPLACEMENT = 0xfffd };
+enum { COMPRESSION_DEFLATE = 0, REPLACEMENT = 0xfffd };
 
 struct buffer *bedrock_begin(struct bedrock_writer *writer, enum bedrock_packet name)
 {
@@ -54,11 +54,17 @@ void bedrock_compress(struct bedrock_writer *writer, size_t from)
 
 void bedrock_write_text(struct buffer *out, const char *text)
 {
-    size_t start = out->length;
-    buffer_u8(out, 0);
+    bedrock_write_marked_text(out, "", text);
+}
+
+void bedrock_write_marked_text(struct buffer *out, const char *markup, const char *text)
+{
+    size_t start = bedrock_begin_sized(out);
+    buffer_append(out, markup, strlen(markup));
     for (const char *end = text + strlen(text); text < end;) {
         int32_t point = text_next(&text, end);
-        text_append_code_point(out, point == TEXT_INVALID || point == FORMATTING_MARK ? REPLACEMENT : point);
+        text_append_code_point(out,
+                               point == TEXT_INVALID || point == TEXT_FORMATTING_MARK ? REPLACEMENT : point);
     }
     prefix_length(out, start);
 }

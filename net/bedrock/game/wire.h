@@ -78,6 +78,8 @@ static inline void bedrock_write_game_mode(struct bedrock_writer *writer, enum g
 
 /* Plain text as a string, with nothing left in it that the client would take for markup. */
 void bedrock_write_text(struct buffer *out, const char *text);
+/* The same after some markup of our own. */
+void bedrock_write_marked_text(struct buffer *out, const char *markup, const char *text);
 
 static inline uint64_t bedrock_read_le(struct reader *in, size_t size)
 {
