@@ -1,4 +1,5 @@
 /* Starting and stopping the front end. */
+#include "bedrock/game/front.h"
 #include "java/front.h"
 #include "loop.h"
 
@@ -12,7 +13,9 @@ enum { DESCRIPTORS_PER_LOOP = 5, FAILURE_BYTES = 160 };
 /* The loops, and what they serve. What is off is NULL. */
 struct fronts {
     struct net net;
-    struct protocol *java;
+    struct protocol *java, *signalling, *bedrock;
+    struct authority *authority;
+    struct gate *gate;
 };
 
 uint64_t net_descriptors_needed(const struct net_config *config)
@@ -89,9 +92,30 @@ static bool open_java(struct fronts *fronts, const struct net_config *config)
     return listener != NULL;
 }
 
+static bool open_bedrock(struct fronts *fronts, const struct net_config *config)
+{
+    if (config->bedrock_port == 0) return true;
+    struct net *net = &fronts->net;
+    struct endpoint endpoint = { config->bind, config->bedrock_port, "--bedrock-port" };
+    struct listener *listener = add_listener(net, &endpoint);
+    if (!listener) return false;
+    fronts->authority = authority_create(config);
+    if (!fronts->authority) return false;
+    fronts->bedrock = bedrock_game_create(config, net->realm, fronts->authority);
+    fronts->gate = gate_create(net, &endpoint, fronts->bedrock);
+    if (!fronts->gate) return false;
+    listener->protocol = fronts->signalling =
+        signalling_create(config, net->realm, fronts->authority, fronts->gate);
+    return true;
+}
+
 static void fronts_free(struct fronts *fronts)
 {
     for (unsigned i = 0; i < fronts->net.listener_count; i++) close(fronts->net.listeners[i].fd);
+    if (fronts->signalling) signalling_free(fronts->signalling);
+    if (fronts->gate) gate_free(fronts->gate);
+    if (fronts->bedrock) bedrock_game_free(fronts->bedrock);
+    if (fronts->authority) authority_free(fronts->authority);
     if (fronts->java) java_front_free(fronts->java);
     mem_free(fronts);
 }
@@ -103,7 +127,8 @@ struct net *net_start(const struct net_config *config, struct realm *realm)
     struct net *net = &fronts->net;
     net->realm = realm;
     net->loop_count = config->threads;
-    if (open_java(fronts, config) && start_backend(net, config->backend)) return net;
+    if (open_java(fronts, config) && open_bedrock(fronts, config) && start_backend(net, config->backend))
+        return net;
     fronts_free(fronts);
     return NULL;
 }
