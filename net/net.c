@@ -97,6 +97,11 @@ static bool open_bedrock(struct fronts *fronts, const struct net_config *config)
     if (config->bedrock_port == 0) return true;
     struct net *net = &fronts->net;
     struct endpoint endpoint = { config->bind, config->bedrock_port, "--bedrock-port" };
+    if (config->bedrock_optional && socket_port_is_taken(&endpoint)) {
+        log_warning("Port %u is taken, so Bedrock Edition is off; --bedrock-port chooses another",
+                    endpoint.port);
+        return true;
+    }
     struct listener *listener = add_listener(net, &endpoint);
     if (!listener) return false;
     fronts->authority = authority_create(config);

@@ -73,12 +73,25 @@ static int open_at(const char *address, uint16_t port, enum kind kind)
     return result;
 }
 
+static int open_quietly(const struct endpoint *endpoint, enum kind kind)
+{
+    int fd = open_at(endpoint->address ? endpoint->address : "::", endpoint->port, kind);
+    bool lacks_v6 = !endpoint->address && (fd == -EAFNOSUPPORT || fd == -EADDRNOTAVAIL);
+    return lacks_v6 ? open_at("0.0.0.0", endpoint->port, kind) : fd;
+}
+
+bool socket_port_is_taken(const struct endpoint *endpoint)
+{
+    int tcp = open_quietly(endpoint, KIND_TCP), udp = open_quietly(endpoint, KIND_UDP);
+    if (tcp >= 0) close(tcp);
+    if (udp >= 0) close(udp);
+    return tcp == -EADDRINUSE || udp == -EADDRINUSE;
+}
+
 static int open_endpoint(const struct endpoint *endpoint, enum kind kind)
 {
     const char *address = endpoint->address;
-    int fd = open_at(address ? address : "::", endpoint->port, kind);
-    if (!address && (fd == -EAFNOSUPPORT || fd == -EADDRNOTAVAIL))
-        fd = open_at("0.0.0.0", endpoint->port, kind);
+    int fd = open_quietly(endpoint, kind);
     if (fd >= 0) return fd;
 
     if (address && fd == -EINVAL)

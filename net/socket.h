@@ -17,6 +17,8 @@ struct endpoint {
     const char *port_flag; /* For messages. */
 };
 
+/* For TCP or for UDP. */
+bool socket_port_is_taken(const struct endpoint *endpoint);
 /* TCP. Returns -1 after logging why it failed. */
 int socket_listen(const struct endpoint *endpoint);
 /* UDP sockets on one port, over which the kernel spreads senders. False after logging why it failed. */
