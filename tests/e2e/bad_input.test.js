@@ -80,7 +80,7 @@ for (const io of ['auto', 'epoll']) {
       assert.deepEqual(culprit.received('login'), []);
     });
 
-    for (const name of ['', 'SeventeenLetters1', 'two words', 'line\nbreak', '§cRed']) {
+    for (const name of ['', 'SeventeenLetters1', 'two words', 'line\nbreak', '§cRed', '.Bedrock']) {
       it(`turns away the name ${JSON.stringify(name)}`, async (t) => {
         const culprit = server.connect(t, { name });
         assert.ok(await culprit.dropped(), 'the sender is told why');

@@ -45,7 +45,7 @@ Test(signalling, a_request_reads_alike_however_it_is_split)
             cr_assert(request.step == HTTP_COMPLETE && request.method == HTTP_POST);
             cr_assert_str_eq(request.path, "/v1/join/7");
             cr_assert_str_eq(request.host, "[::1]:9");
-            cr_assert(span_is(span_of_buffer(&request.body), "hello\r\nworld"));
+            cr_assert(span_equals(span_of_buffer(&request.body), "hello\r\nworld"));
         }
     }
 }
@@ -113,7 +113,7 @@ Test(signalling, base64_takes_both_alphabets_and_nothing_else)
     static const char *const bad[] = { "A", "AA=A", " AAA", "AAA\n", "A===" };
     for (size_t i = 0; i < ARRAY_LENGTH(bad); i++)
         cr_assert_not(base64_decode(&text, span_of_text(bad[i])), "%s", bad[i]);
-    cr_assert(span_is(span_of_buffer(&text), "\xfb\xff\xfb\xff"));
+    cr_assert(span_equals(span_of_buffer(&text), "\xfb\xff\xfb\xff"));
 }
 
 Test(signalling, an_offer_gives_its_party_and_message_size)

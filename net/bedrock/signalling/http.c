@@ -22,10 +22,12 @@ static enum http_step fail_as_too_large(struct http_request *request)
 static enum http_step read_request_line(struct http_request *request, struct span line)
 {
     struct span method = span_cut(&line, ' '), target = span_cut(&line, ' ');
-    if (!span_is(line, "HTTP/1.1") && !span_is(line, "HTTP/1.0")) return fail_as_malformed(request);
+    if (!span_equals(line, "HTTP/1.1") && !span_equals(line, "HTTP/1.0")) return fail_as_malformed(request);
     if (!span_copy(span_cut(&target, '?'), request->path, sizeof request->path))
         return fail_as_too_large(request);
-    request->method = span_is(method, "GET") ? HTTP_GET : span_is(method, "POST") ? HTTP_POST : HTTP_OTHER;
+    request->method = span_equals(method, "GET")    ? HTTP_GET
+                      : span_equals(method, "POST") ? HTTP_POST
+                                                    : HTTP_OTHER;
     return HTTP_HEADER;
 }
 
@@ -49,15 +51,15 @@ static enum http_step read_header(struct http_request *request, struct span line
     if (name.length == line.length || !span_is_word(name, "!#$%&'*+-.^_`|~"))
         return fail_as_malformed(request);
     value = span_trim(value);
-    if (span_is_caseless(name, "Content-Length")) {
+    if (span_equals_caseless(name, "Content-Length")) {
         uint32_t length;
         if (request->has_length || !span_to_number(value, 10, &length)) return fail_as_malformed(request);
         request->has_length = true;
         request->content_left = length;
-    } else if (span_is_caseless(name, "Transfer-Encoding")) {
-        if (request->chunked || !span_is_caseless(value, "chunked")) return fail_as_malformed(request);
+    } else if (span_equals_caseless(name, "Transfer-Encoding")) {
+        if (request->chunked || !span_equals_caseless(value, "chunked")) return fail_as_malformed(request);
         request->chunked = true;
-    } else if (span_is_caseless(name, "Host")) {
+    } else if (span_equals_caseless(name, "Host")) {
         span_copy(value, request->host, sizeof request->host);
     }
     return HTTP_HEADER;

@@ -67,7 +67,7 @@ void issuer_free(struct issuer *issuer)
 
 bool issuer_is(const struct issuer *issuer, struct span name)
 {
-    return span_is(without_slash(name), issuer->url);
+    return span_equals(without_slash(name), issuer->url);
 }
 
 /* Takes the reference to `document`, which may be NULL. The old keys stay unless it has a usable one. */
@@ -78,7 +78,7 @@ static bool adopt_keys(struct issuer *issuer, json_t *document)
     for (size_t i = 0; i < json_array_size(list) && keys.count < KEYS_MAX; i++) {
         const json_t *jwk = json_array_get(list, i);
         struct span id = span_of_member(jwk, "kid"), use = span_of_member(jwk, "use");
-        if (!id.length || (use.length && !span_is(use, "sig"))) continue;
+        if (!id.length || (use.length && !span_equals(use, "sig"))) continue;
         if (!span_copy(id, keys.entries[keys.count].id, KEY_ID_BYTES)) continue;
         keys.entries[keys.count].key = key_from_rsa_jwk(jwk);
         keys.count += keys.entries[keys.count].key != NULL;

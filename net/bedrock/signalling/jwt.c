@@ -79,7 +79,7 @@ bool jwt_verify(const struct jwt *jwt, EVP_PKEY *key)
 {
     struct buffer signature = { 0 };
     EVP_MD_CTX *context = EVP_MD_CTX_new();
-    bool verified = context && span_is(span_of_member(jwt->header, "alg"), algorithm_of(key)) &&
+    bool verified = context && span_equals(span_of_member(jwt->header, "alg"), algorithm_of(key)) &&
                     base64_decode(&signature, jwt->signature) &&
                     (is_rsa(key) || convert_to_der(&signature)) &&
                     EVP_DigestVerifyInit(context, NULL, hash_of(key), NULL, key) == 1 &&

@@ -91,7 +91,8 @@ static EVP_PKEY *from_parameters(const char *type, OSSL_PARAM *parameters)
 static EVP_PKEY *from_jwk(const json_t *jwk, struct buffer *point)
 {
     buffer_u8(point, POINT_CONVERSION_UNCOMPRESSED);
-    bool sound = span_is(span_of_member(jwk, "kty"), "EC") && span_is(span_of_member(jwk, "crv"), "P-384") &&
+    bool sound = span_equals(span_of_member(jwk, "kty"), "EC") &&
+                 span_equals(span_of_member(jwk, "crv"), "P-384") &&
                  base64_decode(point, span_of_member(jwk, "x")) && point->length == 1 + COORDINATE_BYTES &&
                  base64_decode(point, span_of_member(jwk, "y")) && point->length == POINT_BYTES;
     if (!sound) return NULL;
@@ -138,7 +139,7 @@ EVP_PKEY *key_from_rsa_jwk(const json_t *jwk)
 {
     BIGNUM *modulus = read_number(jwk, "n"), *exponent = read_number(jwk, "e");
     OSSL_PARAM_BLD *builder = OSSL_PARAM_BLD_new();
-    bool sound = builder && modulus && exponent && span_is(span_of_member(jwk, "kty"), "RSA") &&
+    bool sound = builder && modulus && exponent && span_equals(span_of_member(jwk, "kty"), "RSA") &&
                  BN_num_bits(modulus) >= RSA_BITS_MIN && BN_num_bits(modulus) <= RSA_BITS_MAX &&
                  BN_num_bits(exponent) > 1 &&
                  OSSL_PARAM_BLD_push_BN(builder, OSSL_PKEY_PARAM_RSA_N, modulus) &&

@@ -56,12 +56,12 @@ static bool is_for_multiplayer(const json_t *claims)
         const char *audience = json_string_value(json_array_get(audiences, i));
         if (audience && strcmp(audience, AUDIENCE) == 0) return true;
     }
-    return span_is(span_of_member(claims, "aud"), AUDIENCE);
+    return span_equals(span_of_member(claims, "aud"), AUDIENCE);
 }
 
 static bool claims_an_issuer(const struct jwt *token)
 {
-    return span_is(span_of_member(token->header, "alg"), "RS256");
+    return span_equals(span_of_member(token->header, "alg"), "RS256");
 }
 
 static const char *check_issued(const struct jwt *token, struct issuer *issuer)

@@ -67,21 +67,21 @@ static bool read_fingerprint(struct parser *parser, struct span value)
                   parser->fingerprints.length ? "," : FINGERPRINTS_OPENING, (int)hash.length, hash.bytes,
                   (int)value.length, value.bytes);
     if (parser->fingerprints.length + sizeof FINGERPRINTS_CLOSING > SDP_FINGERPRINTS_BYTES) return false;
-    if (!span_is_caseless(hash, HASH_NAME)) return true;
+    if (!span_equals_caseless(hash, HASH_NAME)) return true;
     parser->has_fingerprint = true;
     return read_digest(value, parser->sdp->party.fingerprint);
 }
 
 static bool read_setup(struct parser *parser, struct span value)
 {
-    if (parser->kind == SDP_ANSWER) return span_is(value, "active");
-    return span_is(value, "actpass") || span_is(value, "passive");
+    if (parser->kind == SDP_ANSWER) return span_equals(value, "active");
+    return span_equals(value, "actpass") || span_equals(value, "passive");
 }
 
 static bool read_sctp_port(struct parser *parser, struct span value)
 {
     (void)parser;
-    return span_is(value, SCTP_PORT);
+    return span_equals(value, SCTP_PORT);
 }
 
 /* 0 means any size. */
@@ -109,7 +109,7 @@ static bool read_candidate(struct parser *parser, struct span value)
     struct net_endpoint *candidate = &parser->sdp->candidate;
     char host[INET6_ADDRSTRLEN];
     uint32_t port;
-    if (!candidate->port && span_is_caseless(fields[TRANSPORT], "udp") &&
+    if (!candidate->port && span_equals_caseless(fields[TRANSPORT], "udp") &&
         span_to_number(fields[PORT], 10, &port) && port <= UINT16_MAX &&
         span_copy(fields[HOST], host, sizeof host)) {
         bool is_numeric = net_endpoint_parse(host, candidate);
@@ -124,7 +124,8 @@ static bool read_section(struct parser *parser, struct span value)
     span_cut(&value, ' '); /* The port means nothing with ICE. */
     bool is_first = !parser->has_section;
     parser->has_section = true;
-    return is_first && span_is(medium, "application") && span_is(value, "UDP/DTLS/SCTP webrtc-datachannel");
+    return is_first && span_equals(medium, "application") &&
+           span_equals(value, "UDP/DTLS/SCTP webrtc-datachannel");
 }
 
 static const struct line_rule {
@@ -147,7 +148,7 @@ static const struct line_rule {
 
 static const char *read_lines(struct parser *parser, struct span text)
 {
-    if (!span_is(span_trim(span_cut(&text, '\n')), "v=0")) return "This is not a session description";
+    if (!span_equals(span_trim(span_cut(&text, '\n')), "v=0")) return "This is not a session description";
     while (text.length) {
         struct span line = span_trim(span_cut(&text, '\n'));
         for (const struct line_rule *rule = line_rules; rule < line_rules + ARRAY_LENGTH(line_rules);

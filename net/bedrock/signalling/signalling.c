@@ -154,7 +154,7 @@ static void route(struct exchange *exchange)
 {
     const struct http_request *request = &exchange->request;
     struct span path = span_of_text(request->path), body = span_of_buffer(&request->body);
-    if (request->method == HTTP_GET && span_is(path, JOIN_PATH))
+    if (request->method == HTTP_GET && span_equals(path, JOIN_PATH))
         send_status(exchange);
     else if (request->method != HTTP_POST || !span_skip(&path, JOIN_PATH "/") || !path.length)
         respond(exchange, HTTP_NOT_FOUND, PLAIN_TEXT, span_of_text("This is a Minecraft server's port"));

@@ -63,7 +63,7 @@ bool skin_from_client_data(const json_t *client_data, struct skin **skin)
                  pixels.length == (size_t)(width * height * PIXEL_BYTES);
     if (sound && !json_is_true(json_object_get(client_data, "PersonaSkin")))
         *skin = convert(pixels.bytes, (int)width, (int)height);
-    if (*skin) (*skin)->slim = span_is(span_of_member(client_data, "ArmSize"), "slim");
+    if (*skin) (*skin)->slim = span_equals(span_of_member(client_data, "ArmSize"), "slim");
     buffer_free(&pixels);
     return sound;
 }

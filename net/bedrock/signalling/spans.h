@@ -24,12 +24,7 @@ static inline struct span span_of_member(const json_t *object, const char *name)
     return span_of_text(text ? text : "");
 }
 
-static inline bool span_is(struct span span, const char *text)
-{
-    return span.length == strlen(text) && memcmp(span.bytes, text, span.length) == 0;
-}
-
-static inline bool span_is_caseless(struct span span, const char *text)
+static inline bool span_equals_caseless(struct span span, const char *text)
 {
     return span.length == strlen(text) && strncasecmp(span.bytes, text, span.length) == 0;
 }
