@@ -156,9 +156,10 @@ bool sctp_acknowledge(struct sctp *sctp, uint32_t tsn, struct reader gaps, int64
         sender->probing = false;
         sender->deadline_ns = sender->sent.count ? now_ns + sctp_timeout_ns(sender, 0) : CHANNEL_NO_DEADLINE;
     }
-    if (news.bytes > 0) grow_window(sender, news.bytes);
-    if (!sctp_after(sender->recovery_tsn, tsn)) sender->recovering = false;
+    bool recovered = sender->recovering && !sctp_after(sender->recovery_tsn, tsn);
+    if (recovered) sender->recovering = false;
     if (news.bytes > 0) find_losses(sender);
+    if (count > 0 && !recovered) grow_window(sender, news.bytes);
     return true;
 }
 
