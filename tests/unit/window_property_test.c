@@ -1,7 +1,8 @@
-/* Random clicks, sensible or not, on random screens. */
+/* Random clicks and stack requests, sensible or not, on random screens. */
 #include "../support/screen.h"
 #include "shardstone/crafting.h"
 #include "shardstone/random.h"
+#include "shardstone/stack_request.h"
 
 #include <criterion/criterion.h>
 
@@ -165,4 +166,122 @@ Test(window, random_clicks_keep_totals_limits_ids_and_the_result)
     unsigned crafts = 0;
     for (unsigned seed = 1; seed <= SEEDS; seed++) crafts += play(seed);
     cr_expect_gt(crafts, 10, "the clicks hardly ever crafted: %u", crafts);
+}
+
+/* Mostly a place that the screen has, with a stack if `filled`, and mostly under its true id. */
+static struct stack_claim random_claim(const struct screen *screen, struct random *random, bool filled)
+{
+    for (;;) {
+        unsigned place = random_below(random, random_below(random, 3) ? PLACE_COUNT : SLOT_BACKPACK);
+        const struct item_stack *stack = screen_place(screen, place);
+        if (!random_below(random, 60))
+            return (struct stack_claim){ .id = (int32_t)random_below(random, 4) - 2, .place = place };
+        if (stack && (stack->count || !filled))
+            return (struct stack_claim){ .id = stack_short_id(*stack), .place = place };
+    }
+}
+
+/* Of the goods, only those that are crafted from one stack. Returns the number of actions. */
+static unsigned random_craft(const struct screen *screen, struct random *random, struct stack_action *actions)
+{
+    static const struct {
+        item_id from, to;
+        unsigned used, made;
+    } crafts[] = { { ITEM_RAW_GOLD, ITEM_RAW_GOLD_BLOCK, 9, 1 },
+                   { ITEM_RAW_GOLD_BLOCK, ITEM_RAW_GOLD, 1, 9 },
+                   { ITEM_HONEY_BOTTLE, ITEM_SUGAR, 1, 3 },
+                   { ITEM_HONEY_BOTTLE, ITEM_HONEY_BLOCK, 4, 1 } };
+    struct stack_claim from = random_claim(screen, random, true);
+    const struct item_stack *stack = screen_place(screen, from.place);
+    unsigned which = random_below(random, ARRAY_LENGTH(crafts)), times = 1 + random_below(random, 3);
+    if (stack && stack->item != crafts[which].from) which = (which + 2) % ARRAY_LENGTH(crafts);
+    actions[0] = (struct stack_action){ .kind = STACK_CRAFT + random_below(random, 2),
+                                        .count = times,
+                                        .item = crafts[which].to };
+    actions[1] = (struct stack_action){ .kind = STACK_CONSUME,
+                                        .count = times * crafts[which].used - !random_below(random, 8),
+                                        .from = from };
+    actions[2] = (struct stack_action){ .kind = random_below(random, 4) ? STACK_MOVE : STACK_DROP,
+                                        .count = times * crafts[which].made - !random_below(random, 8),
+                                        .to = random_claim(screen, random, false) };
+    return 3;
+}
+
+static unsigned random_actions(const struct screen *screen, struct random *random,
+                               struct stack_action *actions)
+{
+    unsigned count = random_below(random, 3) ? 0 : random_craft(screen, random, actions);
+    while (count < 6 && (!count || !random_below(random, 3))) {
+        struct stack_action *action = &actions[count++];
+        *action = (struct stack_action){
+            .kind = random_below(random, random_below(random, 8) ? STACK_DROP : STACK_CONSUME + 1),
+            .item = ITEM_DIRT
+        };
+        action->count = random_below(random, random_below(random, 4) ? 4 : 70);
+        action->from = random_claim(screen, random, true);
+        action->to = random_claim(screen, random, false);
+    }
+    return count;
+}
+
+static void tell_everything(struct stack_memory *memory, const struct screen *screen)
+{
+    for (unsigned place = 0; place < PLACE_COUNT; place++)
+        if (screen_place(screen, place)) stack_memory_tell(memory, place, *screen_place(screen, place));
+}
+
+struct tally {
+    unsigned accepted, rejected, crafted;
+};
+
+static bool same_stacks(struct bench *a, struct bench *b)
+{
+    struct census left = census_of(a), right = census_of(b);
+    for (unsigned i = 0; i < left.count; i++)
+        if (!item_equal(*left.stacks[i], *right.stacks[i]) || left.stacks[i]->id != right.stacks[i]->id)
+            return false;
+    return true;
+}
+
+/* Returns what is wrong, or NULL. */
+static const char *try_request(struct bench *bench, struct stack_memory *memory, struct random *random,
+                               struct tally *tally)
+{
+    struct screen screen = bench_screen(bench);
+    struct stack_action actions[6];
+    struct stack_request request = { -1, false, random_actions(&screen, random, actions), actions };
+    struct bench before = *bench;
+    struct stack_outcome outcome;
+    tell_everything(memory, &screen);
+    if (!stack_request_apply(&screen, memory, &request, true, &outcome)) {
+        tally->rejected++;
+        return same_stacks(&before, bench) ? NULL : "a rejected request changed something";
+    }
+    tally->accepted++;
+    tally->crafted += actions[0].kind >= STACK_CRAFT;
+    stack_request_finish(&screen, &outcome);
+    bench->thrown = outcome.thrown;
+    /* These clients are not shown a result. */
+    window_refresh_result(&screen);
+    return worth_of(bench) == worth_of(&before) ? audit(bench) : "the total changed";
+}
+
+Test(stack_request, random_requests_keep_totals_limits_and_ids_or_change_nothing)
+{
+    struct tally tally = { 0 };
+    for (unsigned seed = 1; seed <= SEEDS; seed++) {
+        struct random random = { seed };
+        struct bench bench = { .window.kind = seed % (WINDOW_BARREL + 1) };
+        struct stack_memory memory = { 0 };
+        stock(&bench, &random);
+        const char *fault = audit(&bench);
+        for (unsigned turn = 0; turn < CLICKS && !fault; turn++) {
+            fault = try_request(&bench, &memory, &random, &tally);
+            bench.thrown.count = 0;
+        }
+        cr_assert_null(fault, "seed %u: %s", seed, fault);
+        VEC_FREE(&issued);
+    }
+    cr_expect(tally.accepted > 5000 && tally.rejected > 5000 && tally.crafted > 100,
+              "%u accepted, %u rejected, %u crafted", tally.accepted, tally.rejected, tally.crafted);
 }
