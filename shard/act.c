@@ -44,7 +44,7 @@ static bool on_chunks_received(struct turn *turn, struct input *input)
 
 static bool on_swing(struct turn *turn, struct input *input)
 {
-    for (int tier = 0; tier < TIER_COUNT; tier++) turn->player->portrait.swings[tier] |= 1U << input->hand;
+    player_show_swing(turn->player, input->hand);
     return true;
 }
 
@@ -75,6 +75,8 @@ static const struct rule {
     bool passes_errands; /* It need not wait for the outcome of an errand. */
 } rules[INPUT_KIND_COUNT] = {
     [INPUT_MOVE] = { act_move, .passes_errands = true },
+    [INPUT_FRAME] = { .handle = act_frame },
+    [INPUT_BREAK] = { .handle = act_client_break },
     [INPUT_CONFIRM_TELEPORT] = { .handle = act_confirm_teleport },
     [INPUT_LOADED] = { .handle = on_loaded },
     [INPUT_SETTINGS] = { .handle = on_settings },

@@ -3,7 +3,7 @@
 
 #include "shardstone/health.h"
 
-enum { MOVES_PER_TICK = 4 };
+enum { MOVES_PER_TICK = 4, UNCONFIRMED_FRAMES_MAX = 2 * TICKS_PER_SECOND };
 
 static void take_move(struct turn *turn, struct vec3 to, bool on_ground)
 {
@@ -24,32 +24,60 @@ static void take_move(struct turn *turn, struct vec3 to, bool on_ground)
     player->travelled += (float)sqrt(vec3_distance_squared(from, avatar->position));
 }
 
-bool act_move(struct turn *turn, struct input *input)
+static bool pace_move(struct turn *turn, const struct move_input *move, bool must_count)
 {
     struct player *player = turn->player;
     struct allowance *allowance = &player->allowance;
-    const struct move_input *move = &input->move;
-    if (player->teleport != TELEPORT_NONE || player->avatar.dead) return true;
+    bool moves = player->teleport == TELEPORT_NONE && !player->avatar.dead;
+    if (!moves && !must_count) return true;
     struct vec3 to = move->has_position ? move->position : player->avatar.position;
     bool allowed = allowance->moves >= 1 && allowance->moves_this_tick < MOVES_PER_TICK;
     /* A tick spent standing still is passed over rather than waited for, so a backlog ends with the walk. */
-    if (!allowed && vec3_distance_squared(to, player->avatar.position) > 0) return false;
-    if (move->has_rotation) player->avatar.rotation = move->rotation;
+    if (!allowed && (must_count || vec3_distance_squared(to, player->avatar.position) > 0)) return false;
+    if (moves && move->has_rotation) player->avatar.rotation = move->rotation;
     if (!allowed) return true;
     allowance->moves--;
     allowance->moves_this_tick++;
-    take_move(turn, to, move->on_ground);
+    if (moves) take_move(turn, to, move->on_ground);
     return true;
+}
+
+bool act_move(struct turn *turn, struct input *input)
+{
+    return pace_move(turn, &input->move, false);
+}
+
+static void end_teleport(struct turn *turn)
+{
+    struct player *player = turn->player;
+    player->teleport = TELEPORT_NONE;
+    if (player->displaced) motion_reset(&player->motion, &player->avatar, &turn->world);
+    player->displaced = false;
 }
 
 bool act_confirm_teleport(struct turn *turn, struct input *input)
 {
-    struct player *player = turn->player;
-    if (player->teleport != TELEPORT_AWAITS_CONFIRMATION || input->number != player->teleport_id) return true;
-    player->teleport = TELEPORT_NONE;
-    if (player->displaced) motion_reset(&player->motion, &player->avatar, &turn->world);
-    player->displaced = false;
+    if (turn->player->teleport == TELEPORT_AWAITS_CONFIRMATION && input->number == turn->player->teleport_id)
+        end_teleport(turn);
     return true;
+}
+
+/* Without ids, a confirmation may be of an earlier teleport, or may have come while the client was loading.
+ * So the place must fit too, and the teleport is repeated if it never does. */
+static void look_for_arrival(struct turn *turn, const struct move_input *move)
+{
+    struct player *player = turn->player;
+    double within = move->confirms_teleport || player->displaced ? 1 : 0.01;
+    if (vec3_distance_squared(move->position, player->avatar.position) <= within * within)
+        end_teleport(turn);
+    else if (++player->unconfirmed_frames >= UNCONFIRMED_FRAMES_MAX)
+        player_set_back(player);
+}
+
+bool act_frame_move(struct turn *turn, const struct move_input *move, bool digs)
+{
+    if (turn->player->teleport == TELEPORT_AWAITS_CONFIRMATION) look_for_arrival(turn, move);
+    return pace_move(turn, move, digs);
 }
 
 bool act_stance(struct turn *turn, struct input *input)

@@ -63,8 +63,11 @@ static void apply_edit(struct realm *realm, struct worker *worker, const struct 
     struct plot *plot = plot_find(realm, chunk_pos_of(edit->pos));
     if (mail->addressee == TO_REALM) shard_wake(realm, plot->shard);
     plot_set_block(realm, worker, plot, edit->pos, edit->after);
-    struct effect effect = { EFFECT_OF_DESTRUCTION, edit->pos, mail->origin,
-                             mail->kind == MAIL_REACT ? NO_SLOT : mail->origin_slot, (int32_t)edit->before };
+    struct effect effect = { .kind = EFFECT_OF_DESTRUCTION,
+                             .pos = edit->pos,
+                             .source = mail->origin,
+                             .source_slot = mail->kind == MAIL_REACT ? NO_SLOT : mail->origin_slot,
+                             .value = (int32_t)edit->before };
     if (mail->kind == MAIL_PLACE || mail->kind == MAIL_TOGGLE) {
         struct bulletin *bulletin = bulletin_of(plot);
         VEC_PUSH(&bulletin->built, edit->pos);

@@ -53,21 +53,36 @@ static void merge_changes(const struct plot *plot)
     }
 }
 
+static struct event event_of(const struct effect *effect)
+{
+    static const enum event_kind kinds[] = {
+        [EFFECT_OF_CRACK] = EVENT_CRACK,           [EFFECT_OF_HIT] = EVENT_HIT,
+        [EFFECT_OF_MISS] = EVENT_MISSED,           [EFFECT_OF_FORBIDDEN_SWING] = EVENT_FORBIDDEN,
+        [EFFECT_OF_DESTRUCTION] = EVENT_DESTROYED, [EFFECT_OF_PLACING] = EVENT_PLACED,
+        [EFFECT_OF_TOGGLING] = EVENT_TOGGLED,      [EFFECT_OF_OPENING] = EVENT_LID_OPENS,
+        [EFFECT_OF_CLOSING] = EVENT_LID_CLOSES,    [EFFECT_OF_THUD] = EVENT_LID_THUD,
+    };
+    enum event_kind kind = kinds[effect->kind];
+    struct block_pos pos = effect->pos;
+    if (kind == EVENT_CRACK)
+        return (struct event){ kind, effect->source,
+                               .crack = { pos, (int8_t)effect->value, effect->starts, effect->new_stage,
+                                          effect->new_rate, effect->rate } };
+    if (kind == EVENT_HIT)
+        return (struct event){ kind, effect->source,
+                               .hit = { pos, (block_state)effect->value, effect->face, effect->by_frames } };
+    if (kind == EVENT_MISSED || kind == EVENT_FORBIDDEN)
+        return (struct event){ kind, effect->source, .pos = pos };
+    return (struct event){ kind, effect->source, .block = { pos, (block_state)effect->value } };
+}
+
 static void encode_effect(const struct dialect *dialect, struct bulletin_edition *edition,
                           const struct effect *effect)
 {
-    static const enum event_kind events[] = {
-        [EFFECT_OF_DESTRUCTION] = EVENT_DESTROYED, [EFFECT_OF_OPENING] = EVENT_LID_OPENS,
-        [EFFECT_OF_CLOSING] = EVENT_LID_CLOSES,    [EFFECT_OF_THUD] = EVENT_LID_THUD,
-        [EFFECT_OF_PLACING] = EVENT_PLACED,        [EFFECT_OF_TOGGLING] = EVENT_TOGGLED
-    };
     size_t start = edition->bytes.length;
-    if (effect->kind == EFFECT_OF_CRACK)
-        emit(dialect, &edition->bytes, .kind = EVENT_CRACK, .entity = effect->source,
-             .crack = { .pos = effect->pos, .stage = (int8_t)effect->value });
-    else
-        emit(dialect, &edition->bytes, .kind = events[effect->kind],
-             .block = { effect->pos, (block_state)effect->value });
+    struct event event = event_of(effect);
+    dialect->encode(dialect, &edition->bytes, &event);
+    if (edition->bytes.length == start) return;
     VEC_PUSH(&edition->effects,
              (struct effect_bytes){ .x = (float)(effect->pos.x & 15) + 0.5F,
                                     .y = (float)effect->pos.y + 0.5F,

@@ -35,8 +35,10 @@ static void move_lid(struct realm *realm, struct plot *plot, struct block_pos po
     /* A barrel's lid is part of its state. */
     if (state_set(&state, "open", open ? "true" : "false"))
         plot_set_block(realm, &realm->workers[0], plot, pos, state);
-    struct effect effect = { open ? EFFECT_OF_OPENING : EFFECT_OF_CLOSING, pos, NOBODY, NO_SLOT,
-                             (int32_t)state };
+    struct effect effect = { .kind = open ? EFFECT_OF_OPENING : EFFECT_OF_CLOSING,
+                             .pos = pos,
+                             .source_slot = NO_SLOT,
+                             .value = (int32_t)state };
     bulletin_add_effect(plot, &effect);
     effect.kind = EFFECT_OF_THUD;
     if (!open) bulletin_add_effect(plot, &effect);

@@ -8,6 +8,9 @@
 
 enum effect_kind {
     EFFECT_OF_CRACK,
+    EFFECT_OF_HIT,
+    EFFECT_OF_MISS,
+    EFFECT_OF_FORBIDDEN_SWING,
     EFFECT_OF_DESTRUCTION,
     EFFECT_OF_PLACING,
     EFFECT_OF_TOGGLING,
@@ -18,12 +21,15 @@ enum effect_kind {
 
 enum { NO_SLOT = INT32_MAX };
 
-/* A LevelEvent: something to see or hear near a block. The player who caused it predicts its own. */
+/* A LevelEvent: something to see or hear near a block. */
 struct effect {
     enum effect_kind kind;
     struct block_pos pos;
     uint32_t source, source_slot;
     int32_t value; /* The crack's stage, or the state of the block. */
+    float rate;    /* These are as in struct event. */
+    bool starts, new_stage, new_rate, by_frames;
+    uint8_t face;
 };
 
 enum mail_kind {

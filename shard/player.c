@@ -62,6 +62,7 @@ struct player *player_create(const struct realm *realm, struct link *link)
     player->avatar = avatar_create(realm->config.game_mode);
     player->view_radius = -1;
     player->crack.value = CRACK_NONE;
+    player->avatar.dig_figures = link->dialect->digs_by_frames ? DIG_FIGURES_BEDROCK : DIG_FIGURES_JAVA;
     player->inventory_changed = true;
     view_init(&player->view, realm);
     if (player->dialect->requests_stacks) player->view.places = mem_zeroed(1, sizeof *player->view.places);
@@ -126,6 +127,7 @@ void player_must_leave(struct player *player, const char *reason)
 void player_set_back(struct player *player)
 {
     player->teleport = TELEPORT_AWAITS_CHUNKS;
+    player->unconfirmed_frames = 0;
     player->teleport_id = player->teleport_id % INT32_MAX + 1;
 }
 
@@ -152,6 +154,11 @@ void player_tell_standing(const struct realm *realm, struct player *player)
          .commands = { realm->config.commands, player->is_operator });
     tell(player, .kind = EVENT_TIME, .time = realm_time(realm));
     tell(player, .kind = EVENT_SPAWN_POINT, .pos = block_pos_at(realm->spawn));
+}
+
+void player_show_swing(struct player *player, enum hand hand)
+{
+    for (int tier = 0; tier < TIER_COUNT; tier++) player->portrait.swings[tier] |= 1U << hand;
 }
 
 void player_show_hurt(struct player *player)

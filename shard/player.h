@@ -25,6 +25,24 @@ struct request {
     struct plan plan;
     uint8_t slot; /* The tool, or the stack that one item is reserved from. */
     struct block_pos clicked;
+    bool answers; /* Its verdict is also the answer to `mine`. */
+    struct mine_request mine;
+};
+
+/* The digging button of a client that reports every tick. */
+struct hold {
+    bool down;
+    bool fresh;     /* It was pressed on this target, not dragged to it. */
+    bool announced; /* The client named the target since the block there last changed. */
+    uint8_t face, overdue_frames;
+    struct block_pos target;
+};
+
+/* How far the frame at the head of the queue has been played, since any step of it may have to wait. */
+struct frame_turn {
+    bool moved, worked;
+    uint32_t next_action;
+    bool broke;
 };
 
 /* How fast inputs may be taken; see act.c. */
@@ -52,7 +70,7 @@ struct player {
 
     struct allowance allowance;
     enum teleport_stage teleport;
-    uint32_t teleport_id;
+    uint32_t teleport_id, unconfirmed_frames;
     uint64_t arrived_at; /* The tick of its first teleport; 0 before. */
     bool said_loaded;
     bool acts; /* It has loaded; the serial step makes it ready. */
@@ -62,6 +80,9 @@ struct player {
     float travelled; /* In this tick. */
     struct cadence cadence;
     struct dig dig;
+    struct hold hold;
+    struct frame_turn frame;
+    uint64_t next_hit_tick;
     struct effect crack; /* As last posted. */
     uint32_t mail_sequence;
     VEC(struct request) requests;
@@ -132,6 +153,7 @@ void player_set_back(struct player *player);
 void player_tell_abilities(struct player *player);
 /* What a client needs to know after joining, and again after respawning. */
 void player_tell_standing(const struct realm *realm, struct player *player);
+void player_show_swing(struct player *player, enum hand hand);
 void player_show_hurt(struct player *player);
 void player_invite_to_write(struct player *player, struct block_pos pos, enum sign_side side);
 struct block_use player_use(const struct player *player, const struct block_input *block);

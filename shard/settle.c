@@ -1,6 +1,7 @@
 /* Settle: each player pays and is paid for what was granted, and is corrected on what was not. */
 #include "drops.h"
 #include "phases.h"
+#include "stack_requests.h"
 
 #include "shardstone/loot.h"
 
@@ -49,7 +50,17 @@ static void settle_granted(const struct turn *turn, const struct request *reques
     player->inventory_changed = true;
 }
 
-static void settle_requests(const struct turn *turn)
+static void settle_refused(struct player *player, const struct request *request)
+{
+    /* As in the game, the clicked block comes first. Bots take it for the start of the answer. */
+    if (request->kind == MAIL_PLACE) VEC_PUSH(&player->corrections, request->clicked);
+    for (unsigned edit = 0; edit < request->plan.count; edit++)
+        VEC_PUSH(&player->corrections, request->plan.edits[edit].pos);
+    if (request->kind == MAIL_PLACE) player_dispute_slot(player, request->slot);
+    if (request->kind == MAIL_BREAK) player->frame.broke = false;
+}
+
+static void settle_requests(struct turn *turn)
 {
     struct player *player = turn->player;
     ASSERT(player->mailbox.count == player->requests.count);
@@ -58,15 +69,18 @@ static void settle_requests(const struct turn *turn)
         const struct request *request = &player->requests.items[i];
         const struct mail *mail = &player->mailbox.items[i];
         ASSERT(mail->sequence == request->sequence);
-        if (mail->verdict.granted) {
+        /* Checked again in its turn: an earlier break of this tick may have changed the tool. */
+        bool names_tool = request->answers && stack_id_matches(player, request->slot, request->mine.stack_id);
+        if (mail->verdict.granted)
             settle_granted(turn, request, mail->verdict.gained);
-            continue;
-        }
-        /* As in the game, the clicked block comes first. Bots take it for the start of the answer. */
-        if (request->kind == MAIL_PLACE) VEC_PUSH(&player->corrections, request->clicked);
-        for (unsigned edit = 0; edit < request->plan.count; edit++)
-            VEC_PUSH(&player->corrections, request->plan.edits[edit].pos);
-        player_dispute_slot(player, request->slot);
+        else
+            settle_refused(player, request);
+        if (!request->answers) continue;
+        if (!names_tool) stack_resend_slot(player, request->slot);
+        if (names_tool && mail->verdict.granted)
+            stack_request_accept_slot(turn, request->mine.id, request->slot);
+        else
+            stack_request_reject(turn, request->mine.id);
     }
     player->requests.count = player->mailbox.count = 0;
 }

@@ -6,7 +6,8 @@ enum { EFFECTS_PER_TICK = 16 };
 
 static const float ranges[] = {
     [EFFECT_OF_CRACK] = 32,   [EFFECT_OF_DESTRUCTION] = 64, [EFFECT_OF_OPENING] = 64,
-    [EFFECT_OF_PLACING] = 16, [EFFECT_OF_TOGGLING] = 16,    [EFFECT_OF_THUD] = 16
+    [EFFECT_OF_PLACING] = 16, [EFFECT_OF_TOGGLING] = 16,    [EFFECT_OF_THUD] = 16,
+    [EFFECT_OF_HIT] = 16,     [EFFECT_OF_MISS] = 16,        [EFFECT_OF_FORBIDDEN_SWING] = 16
 };
 static const float range_min = 4, range_max = 64;
 
@@ -56,10 +57,13 @@ static uint32_t show_effects(const struct viewing *viewing, const struct plot *p
         }
         float distance = (effect->x - x) * (effect->x - x) + (effect->y - y) * (effect->y - y) +
                          (effect->z - z) * (effect->z - z);
-        if (distance >= reach || distance >= ranges[effect->kind] * ranges[effect->kind] ||
-            effect->source_slot == viewing->player->slot)
+        /* A client either predicts its own effects or must have every one. */
+        if (effect->source_slot == viewing->player->slot) {
+            if (!viewing->dialect->digs_by_frames) continue;
+        } else if (distance >= reach || distance >= ranges[effect->kind] * ranges[effect->kind] ||
+                   seen + in_range++ >= EFFECTS_PER_TICK) {
             continue;
-        if (seen + in_range++ >= EFFECTS_PER_TICK) continue;
+        }
         if (effect->kind == EFFECT_OF_CRACK) bits_set(view->cracks, effect->source_slot);
         buffer_append(viewing->out, edition->bytes.bytes + effect->start, effect->length);
     }

@@ -8,6 +8,8 @@ enum { TICKS_PER_SECOND = 20, HEALTH_MAX = 20 };
 enum game_mode { MODE_SURVIVAL, MODE_CREATIVE, MODE_ADVENTURE, MODE_SPECTATOR, MODE_COUNT };
 /* From the tallest to the lowest. Crawling is the swimming pose on land. */
 enum pose { POSE_STANDING, POSE_CROUCHING, POSE_SWIMMING };
+/* The editions' clients predict slightly different times. */
+enum dig_figures { DIG_FIGURES_JAVA, DIG_FIGURES_BEDROCK };
 enum damage_cause { DAMAGE_FALL, DAMAGE_VOID, DAMAGE_MAGIC, DAMAGE_WITHER, DAMAGE_KILL, DAMAGE_CAUSE_COUNT };
 
 extern const char *const game_mode_names[MODE_COUNT];
@@ -37,6 +39,7 @@ struct avatar {
     struct vec3 position; /* Of the feet. */
     struct rotation rotation;
     enum game_mode mode;
+    enum dig_figures dig_figures;
     bool on_ground, sneaking, sprinting, flying;
     bool swimming, dead, has_spawn;
     enum pose forced_pose; /* By water or a low ceiling, as of the last avatar_update_pose. */

@@ -241,6 +241,7 @@ struct event {
             struct block_pos pos;
             block_state state;
             enum face face;
+            bool by_frames; /* As the digger's dialect. */
         } hit;
         struct {
             const struct list_entry *entries;

@@ -49,5 +49,15 @@ void dig_abort(struct dig *dig, uint32_t frame);
 void dig_stop(struct dig *dig);
 /* Once in every tick, after its inputs. */
 void dig_end_tick(struct dig *dig, float rate);
+
+/* For a client that reports every tick, progress counts its frames. More than one in a tick are borrowed. */
+
+void dig_aim(struct dig *dig, struct block_pos target);
+void dig_work_frame(struct dig *dig, float rate);
+/* Whether the dig may end here. A refusal leaves it as it is. */
+enum dig_outcome dig_end(struct dig *dig, float rate);
+/* In place of dig_end_tick. */
+void dig_end_tick_of_frames(struct dig *dig);
+
 /* 0 to 9, or -1 when nothing is being dug. */
 int dig_stage(const struct dig *dig);

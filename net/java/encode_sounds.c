@@ -24,6 +24,18 @@ void java_encode_placed(struct java_writer *writer, const struct event *event)
     write_block_sound(writer, event->block.pos, state_block(event->block.state)->place_sound, 1, 0.8F);
 }
 
+void java_encode_hit(struct java_writer *writer, const struct event *event)
+{
+    /* Between Java players the game has cracks and swings alone. */
+    if (event->hit.by_frames)
+        write_block_sound(writer, event->hit.pos, state_block(event->hit.state)->hit_sound, 0.25F, 0.5F);
+}
+
+void java_encode_idle_swing(struct java_writer *writer, const struct event *event)
+{
+    write_block_sound(writer, event->pos, "entity.player.attack.nodamage", 1, 1);
+}
+
 void java_encode_toggled(struct java_writer *writer, const struct event *event)
 {
     static const struct {

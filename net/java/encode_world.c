@@ -89,6 +89,7 @@ void java_encode_blocks(struct java_writer *writer, const struct event *event)
 
 void java_encode_crack(struct java_writer *writer, const struct event *event)
 {
+    if (event->crack.stage != CRACK_NONE && !event->crack.new_stage) return;
     struct buffer *out = java_begin(writer, CB_PLAY_BLOCK_BREAK_ANIMATION);
     buffer_varint(out, event->entity);
     java_write_position(out, event->crack.pos);

@@ -37,6 +37,23 @@ static enum dig_outcome break_block(struct dig *dig, uint32_t borrowed_ticks)
     return DIG_BREAKS;
 }
 
+void dig_aim(struct dig *dig, struct block_pos target)
+{
+    dig_stop(dig);
+    dig->active = dig->has_target = true;
+    dig->target = target;
+    dig->progress = 0;
+    dig->ticks_worked = dig->idle_ticks = 0;
+}
+
+enum dig_outcome dig_end(struct dig *dig, float rate)
+{
+    /* The margin keeps a sum of floats that should be 0.7 from falling just short. */
+    if (dig->progress < earliest_progress - 1e-4F) return DIG_REFUSED;
+    return break_block(dig,
+                       dig->progress >= 1 ? 0 : (uint32_t)fminf(ceilf((1 - dig->progress) / rate), 1e6F));
+}
+
 enum dig_outcome dig_start(struct dig *dig, struct block_pos target, float rate, uint32_t frame)
 {
     dig_stop(dig);
@@ -46,11 +63,7 @@ enum dig_outcome dig_start(struct dig *dig, struct block_pos target, float rate,
         if (outcome == DIG_BREAKS) dig->tick_spent = true;
         return outcome;
     }
-    dig->active = dig->has_target = true;
-    dig->idle_ticks = 0;
-    dig->target = target;
-    dig->progress = 0;
-    dig->ticks_worked = 0;
+    dig_aim(dig, target);
     dig->first_frame = frame;
     return DIG_GOES_ON;
 }
@@ -72,14 +85,12 @@ static enum dig_outcome judge_finish(struct dig *dig, float rate, uint32_t frame
 {
     if (!dig->active) resume(dig, rate);
     spend_tick(dig, rate);
-    if (dig->progress >= 1) return break_block(dig, 0);
 
     /* After a lag burst the client has run more ticks than we have. Let ours catch up. */
     int64_t ticks_behind = (int32_t)(frame - dig->first_frame) + INT64_C(1) - dig->ticks_worked;
-    if (ticks_behind > 0 && dig->progress + (float)ticks_behind * rate >= earliest_progress) return DIG_WAITS;
-    /* The margin keeps a sum of floats that should be 0.7 from falling just short. */
-    if (dig->progress < earliest_progress - 1e-4F) return DIG_REFUSED;
-    return break_block(dig, (uint32_t)fminf(ceilf((1 - dig->progress) / rate), 1e6F));
+    bool catching_up = dig->progress < 1 && ticks_behind > 0 &&
+                       dig->progress + (float)ticks_behind * rate >= earliest_progress;
+    return catching_up ? DIG_WAITS : dig_end(dig, rate);
 }
 
 enum dig_outcome dig_finish(struct dig *dig, struct block_pos target, float rate, uint32_t frame)
@@ -108,6 +119,22 @@ void dig_end_tick(struct dig *dig, float rate)
     spend_tick(dig, rate);
     dig->tick_spent = false;
     if (dig->recent_ticks) dig->recent_ticks--;
+}
+
+void dig_work_frame(struct dig *dig, float rate)
+{
+    if (dig->progress >= 1) return;
+    dig->debt_ticks += dig->tick_spent;
+    dig->tick_spent = true;
+    dig->progress += rate;
+    dig->ticks_worked++;
+}
+
+void dig_end_tick_of_frames(struct dig *dig)
+{
+    if (!dig->tick_spent) repay(dig, 1);
+    dig->tick_spent = true;
+    dig_end_tick(dig, 0);
 }
 
 int dig_stage(const struct dig *dig)

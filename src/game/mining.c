@@ -46,13 +46,21 @@ static float speed_with_effects(const struct avatar *avatar, float speed)
 {
     static const float fatigue_factors[] = { 1, 0.3F, 0.09F, 0.0027F, 0.00081F };
     unsigned haste = MAX(avatar_effect(avatar, EFFECT_HASTE), avatar_effect(avatar, EFFECT_CONDUIT_POWER));
-    unsigned fatigue = MIN(avatar_effect(avatar, EFFECT_MINING_FATIGUE), ARRAY_LENGTH(fatigue_factors) - 1);
-    return speed * (1 + (float)haste * 0.2F) * fatigue_factors[fatigue];
+    unsigned fatigue = avatar_effect(avatar, EFFECT_MINING_FATIGUE);
+    speed *= 1 + (float)haste * 0.2F;
+    if (avatar->dig_figures == DIG_FIGURES_JAVA)
+        return speed * fatigue_factors[MIN(fatigue, ARRAY_LENGTH(fatigue_factors) - 1)];
+    /* Beyond these levels the product would leave the range of a float. */
+    return speed * powf(1.2F, (float)MIN(haste, 64)) * powf(0.21F, (float)MIN(fatigue, 16));
 }
 
 float mining_rate(const struct avatar *avatar, const struct block_source *world, block_state state)
 {
-    float hardness = state_block(state)->hardness;
+    bool bedrock = avatar->dig_figures == DIG_FIGURES_BEDROCK;
+    block_id block = state_info(state)->block;
+    float hardness = bedrock && (block == BLOCK_OBSIDIAN || block == BLOCK_CRYING_OBSIDIAN)
+                         ? 35
+                         : block_table[block].hardness;
     if (!mining_allowed(avatar, state)) return 0;
     if (avatar->mode == MODE_CREATIVE || hardness == 0) return 1;
 
@@ -62,7 +70,7 @@ float mining_rate(const struct avatar *avatar, const struct block_source *world,
     if (speed > 1) speed += attributes.efficiency;
     speed = speed_with_effects(avatar, speed);
     if (avatar_eyes_in_water(avatar, world)) speed *= attributes.submerged;
-    if (!avatar->on_ground) speed /= 5;
+    if (!avatar->on_ground && !(bedrock && avatar->flying)) speed /= 5;
     return fminf(speed / hardness / (mining_harvests(tool, state) ? 30.0F : 100.0F), 1);
 }
 

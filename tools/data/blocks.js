@@ -34,6 +34,7 @@ const { bare } = require('./names');
  * @property {boolean} requiresTool
  * @property {number} friction
  * @property {string} placeSound
+ * @property {string} hitSound
  * @property {number} [speedFactor]
  * @property {number} [jumpFactor]
  * @property {string} [correspondingItem]
@@ -66,7 +67,7 @@ function readBlocks(sources) {
       return { ...defaults, ...differences[key], values };
     });
     const sounds = sources.minestom('block_sound_type')[`minecraft:${defaults.soundType}`];
-    return { ...defaults, properties, states, placeSound: bare(sounds.placeSound) };
+    return { ...defaults, properties, states, placeSound: bare(sounds.placeSound), hitSound: bare(sounds.hitSound) };
   });
 }
 

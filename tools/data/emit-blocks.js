@@ -28,6 +28,7 @@ function blockRow(block, properties) {
     constant('ITEM', block.correspondingItem ?? pickedItem(block.name)),
     block.blockEntity ? constant('BLOCK_ENTITY', block.blockEntity.namespace) : 'NOT_FOUND',
     c.string(block.placeSound),
+    c.string(block.hitSound),
   ]);
 }
 
