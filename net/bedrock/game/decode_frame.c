@@ -4,7 +4,7 @@
 
 #include <float.h>
 
-enum { FLAG_BITS = 128, GRID_STEPS_PER_BLOCK = 64 };
+enum { FLAG_BITS = 128, WALL_STEPS = 16, FLOOR_STEPS = 64 };
 
 struct flags {
     const int32_t *ids;
@@ -30,39 +30,35 @@ static struct flags read_flags(struct bedrock_decoding *d)
 }
 
 /* The client computes in floats, so a body that rests against a block seems a hair inside it or short of it.
- * Blocks' faces lie on a grid: this moves `at` if that puts `at + offset` on it, within a float's error. */
-static bool snap(double *at, double offset, double error)
+ * Blocks' faces lie on a grid, and an edge that is within a float's error of that is put onto it. */
+static double way_to_grid(double edge, double steps_per_block)
 {
-    double edge = *at + offset, nearest = round(edge * GRID_STEPS_PER_BLOCK) / GRID_STEPS_PER_BLOCK;
-    if (fabs(edge - nearest) > error) return false;
-    *at = nearest - offset;
-    return true;
-}
-
-static double read_coordinate(struct reader *in)
-{
-    double value = bedrock_read_f32(in);
-    return CLAMP(value, -WORLD_RADIUS + BEDROCK_EYE_HEIGHT, WORLD_RADIUS);
+    return round(edge * steps_per_block) / steps_per_block - edge;
 }
 
 static double read_horizontal(struct reader *in, double half_width)
 {
-    double at = read_coordinate(in), error = (fabs(at) + 1) * FLT_EPSILON;
-    if (!snap(&at, half_width, error)) snap(&at, -half_width, error);
+    double at = bedrock_read_f32(in);
+    double low = way_to_grid(at - half_width, WALL_STEPS), high = way_to_grid(at + half_width, WALL_STEPS);
+    double way = fabs(low) < fabs(high) ? low : high;
+    if (fabs(way) <= (fabs(at) + 1) * FLT_EPSILON) at += way;
+    return CLAMP(at, -WORLD_RADIUS, WORLD_RADIUS);
+}
+
+static double read_height(struct reader *in)
+{
+    /* The game puts the eyes 0.00001 higher than it says. */
+    static const double eye_error = 2e-5;
+    double eye = bedrock_read_f32(in), at = eye - BEDROCK_EYE_HEIGHT, way = way_to_grid(at, FLOOR_STEPS);
+    if (fabs(way) <= eye_error + fabs(eye) * FLT_EPSILON) at += way;
     return CLAMP(at, -WORLD_RADIUS, WORLD_RADIUS);
 }
 
 static struct vec3 read_feet(struct reader *in)
 {
-    /* The game puts the eyes 0.00001 higher than it says. */
-    static const double eye_error = 2e-5;
     double half_width = pose_box(POSE_STANDING, (struct vec3){ 0 }).max.x;
-    struct vec3 feet = { .x = read_horizontal(in, half_width) };
-    double eye = read_coordinate(in);
-    feet.y = eye - BEDROCK_EYE_HEIGHT;
-    snap(&feet.y, 0, eye_error + fabs(eye) * FLT_EPSILON);
-    feet.z = read_horizontal(in, half_width);
-    return feet;
+    double x = read_horizontal(in, half_width), y = read_height(in), z = read_horizontal(in, half_width);
+    return (struct vec3){ x, y, z };
 }
 
 static struct rotation read_rotation(struct reader *in)

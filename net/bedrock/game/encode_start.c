@@ -1,7 +1,6 @@
 /* StartGame, and the definitions that a client needs before and after it. */
 #include "self.h"
-
-#include "shardstone/nbt.h"
+#include "varint_nbt.h"
 
 #define WORLD_NAME "Shardstone"
 #define ANY_VERSION "*"
@@ -45,20 +44,14 @@ void bedrock_write_registries(struct bedrock_writer *writer)
     bedrock_compress(writer, from);
 }
 
-static void write_tag(struct buffer *out, enum nbt_type type, const char *name)
-{
-    buffer_u8(out, type);
-    buffer_string(out, name);
-}
-
 /* The client quits without these two, empty as they are. */
 static void write_no_structures(struct bedrock_writer *writer)
 {
     static const char *const lists[] = { "processors", "template_pools", "jigsaws", "structure_sets" };
     struct buffer *out = bedrock_begin(writer, BP_JIGSAW_STRUCTURE_DATA);
-    write_tag(out, NBT_COMPOUND, "");
+    varint_nbt_field(out, NBT_COMPOUND, "");
     for (size_t i = 0; i < ARRAY_LENGTH(lists); i++) {
-        write_tag(out, NBT_LIST, lists[i]);
+        varint_nbt_field(out, NBT_LIST, lists[i]);
         buffer_u8(out, NBT_COMPOUND);
         bedrock_write_zigzag(out, 0);
     }
@@ -136,7 +129,7 @@ static void write_start_game(struct bedrock_writer *writer, const struct bedrock
     buffer_string(out, ""); /* Correlation id. */
     buffer_u8(out, true);   /* The server rules the inventory. */
     buffer_string(out, version->name);
-    write_tag(out, NBT_COMPOUND, ""); /* The player's properties. */
+    varint_nbt_field(out, NBT_COMPOUND, ""); /* The player's properties. */
     buffer_u8(out, NBT_END);
     bedrock_write_zeros(out, sizeof(uint64_t) + UUID_BYTES); /* The palette's checksum, and a template. */
     buffer_u8(out, false);                                   /* The client makes no terrain. */
