@@ -200,7 +200,7 @@ describe('operating for Bedrock', { concurrency: 4 }, () => {
     defer(t, () => holder.close());
     await once(holder, 'listening').catch(({ code }) => assert.equal(code, 'EADDRINUSE'));
     const server = await startServer(t, { 'bedrock-port': null });
-    await server.logged(/WARN.*Java Edition alone/);
+    await server.logged(/WARN.*Bedrock Edition is off/);
     assert.doesNotMatch(server.log, /ERROR/);
     await server.join(t);
   });
