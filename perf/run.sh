@@ -3,10 +3,10 @@
 set -euo pipefail
 
 build=${1:?usage: perf/run.sh BUILD_FOLDER}
-: "${PLAYERS:=1000}" "${SECONDS_EACH:=10}" "${WARMUP:=5}" "${ROUNDS:=3}" "${SCENARIOS:=crowd spread mine}"
+: "${PLAYERS:=1000}" "${SECONDS_EACH:=10}" "${WARMUP:=5}" "${ROUNDS:=3}" "${SCENARIOS:=crowd spread mine mixed}"
 read -ra server_args <<<"${SERVER_ARGS:-}"
 read -ra scenarios <<<"$SCENARIOS"
-declare -A areas=([crowd]=${CROWD_AREA:-64} [spread]=${SPREAD_AREA:-1000} [mine]=${MINE_AREA:-64})
+declare -A areas=([crowd]=${CROWD_AREA:-64} [spread]=${SPREAD_AREA:-1000} [mine]=${MINE_AREA:-64} [mixed]=${CROWD_AREA:-64})
 view_distance=6
 results=$build/perf
 server_pid=""
@@ -43,12 +43,13 @@ free_port() {
 }
 
 start_server() {
-    local port=$1 scenario=$2 log=$3 area=${areas[$2]} console="" drops=ground
+    local port=$1 scenario=$2 log=$3 bedrock_port=$4 area=${areas[$2]} console="" drops=ground
     if [[ $scenario == mine ]]; then console="op Bot0" drops=inventory; fi
     : >"$log"
     taskset -c "$SERVER_CPU" "$build/shardstone" --bind 127.0.0.1 --port "$port" --auth offline \
         --generator flat --view-distance "$view_distance" --spawn-radius $((area / 2)) --workers 1 \
-        --net-threads 1 --bedrock-port off --drops "$drops" "${server_args[@]}" <<<"$console" >>"$log" 2>&1 &
+        --net-threads 1 --bedrock-port "$bedrock_port" --world "$results/world" \
+        --drops "$drops" "${server_args[@]}" <<<"$console" >>"$log" 2>&1 &
     server_pid=$!
     for _ in {1..200}; do
         grep -qw ready "$log" && return
@@ -76,11 +77,16 @@ run_floor() {
 }
 
 run_scenario() {
-    local scenario=$1 round=$2 out=$results/$1-$2 port
+    local scenario=$1 round=$2 out=$results/$1-$2 port bedrock_port=off bots=(--scenario "$1")
     port=$(free_port)
-    start_server "$port" "$scenario" "$out.log"
+    # The crowd again, with half of it on Bedrock Edition, whose logins cost far more.
+    if [[ $scenario == mixed ]]; then
+        until [[ $bedrock_port != off && $bedrock_port != "$port" ]]; do bedrock_port=$(free_port); done
+        bots=(--scenario crowd --bedrock-players $((PLAYERS / 2)) --bedrock-port "$bedrock_port" --join-rate 60)
+    fi
+    start_server "$port" "$scenario" "$out.log" "$bedrock_port"
     if ! taskset -c "$BOTS_CPU" "$build/shardstone-load" --host 127.0.0.1 --port "$port" --players "$PLAYERS" \
-        --scenario "$scenario" --area "${areas[$scenario]}" --view-distance "$view_distance" --seed "$round" \
+        "${bots[@]}" --area "${areas[$scenario]}" --view-distance "$view_distance" --seed "$round" \
         --warmup "$WARMUP" --duration "$SECONDS_EACH" --server-pid "$server_pid" --json "$out.json" >"$out.txt"; then
         cat "$out.txt" >&2
         [[ -s $out.json ]] || fail "the load generator gave no report"
@@ -95,7 +101,8 @@ run_scenario() {
 print_table() {
     for round in $(seq "$ROUNDS"); do
         for scenario in "${scenarios[@]}"; do
-            jq --slurpfile floor "$results/floor-$round.json" '.floor = $floor[0]' "$results/$scenario-$round.json"
+            jq --slurpfile floor "$results/floor-$round.json" --arg name "$scenario" \
+                '.floor = $floor[0] | .scenario = $name' "$results/$scenario-$round.json"
         done
     done | jq --slurp --raw-output --from-file "$(dirname "$0")/table.jq" | tee "$results/table.txt"
 }

@@ -13,13 +13,14 @@ def row($name; $value; $target; met): {$name, $value, $target, met: ($value != n
 def only_if($applies): if $applies then . else del(.met) end;
 
 def rows:
-  (.[0].mine != null) as $mining | (.[0].players * 10) as $blocks |
+  (.[0].mine != null) as $mining | (.[0].mine == null and .[0].bedrock_players == 0) as $plain |
+  (.[0].players * 10) as $blocks |
   # The world's age is timed on arrival, so an exact 20 reads a little to either side.
   row("Ticks a second"; median(.server.ticks_per_second); "20"; . >= 19.9),
   (row("Acknowledgement p99, ms"; median(.actions.delay_ms.p99); "under 100"; . < 100)
-   | only_if($mining | not)),
+   | only_if($plain)),
   (row("CPU, times the floor's"; median((.floor | cpu) as $floor | cpu | over($floor)); "at most 2.5"; . <= 2.5)
-   | only_if($mining | not)),
+   | only_if($plain)),
   (row("Blocks broken a second"; median(.mine.blocks_per_second); "\($blocks)+"; . >= $blocks)
    | only_if($mining)),
   row("Bots lost, all rounds"; total(.bots | .failed + .disconnected); "0"; . == 0),

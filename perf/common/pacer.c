@@ -27,8 +27,9 @@ void pacer_close(struct pacer *pacer)
 bool pacer_watch(struct pacer *pacer, int socket, uint32_t client)
 {
     struct epoll_event event = { .events = EPOLLIN, .data.u32 = client };
-    return setsockopt(socket, IPPROTO_TCP, TCP_NODELAY, &(int){ 1 }, sizeof(int)) == 0 &&
-           epoll_ctl(pacer->epoll, EPOLL_CTL_ADD, socket, &event) == 0;
+    /* A datagram socket has no such delay, and refuses. */
+    setsockopt(socket, IPPROTO_TCP, TCP_NODELAY, &(int){ 1 }, sizeof(int));
+    return epoll_ctl(pacer->epoll, EPOLL_CTL_ADD, socket, &event) == 0;
 }
 
 static void tick_slot(struct pacer *pacer, int64_t late_ns)

@@ -1,7 +1,5 @@
 #include "swarm.h"
 
-enum { INPUT_FORWARD = 1, MAIN_HAND = 0 };
-
 static const double STRIDE = 4.317 / CLIENT_TICKS_PER_SECOND, PLAYER_HALF_WIDTH = 0.3;
 
 static size_t chunk_bit(struct chunk_pos chunk)
@@ -47,11 +45,7 @@ static bool has_chunks_under(const struct bot *bot, struct vec3 feet)
 
 static void step_to(struct bot *bot, struct vec3 next)
 {
-    if (!bot->holding_forward) {
-        buffer_u8(bot_begin_packet(bot, SB_PLAY_PLAYER_INPUT), INPUT_FORWARD);
-        bot_end_packet(bot);
-        bot->holding_forward = true;
-    }
+    bot->walking = true;
     if (has_chunks_under(bot, next))
         bot->position = next;
     else
@@ -80,36 +74,15 @@ void bot_look(struct bot *bot, struct vec3 eye, struct vec3 target)
     bot->turned = true;
 }
 
-void bot_send_move(struct bot *bot, bool on_ground)
-{
-    struct buffer *out = bot_begin_packet(bot, bot->turned ? SB_PLAY_POSITION_LOOK : SB_PLAY_POSITION);
-    buffer_f64(out, bot->position.x);
-    buffer_f64(out, bot->position.y);
-    buffer_f64(out, bot->position.z);
-    if (bot->turned) {
-        buffer_f32(out, bot->yaw);
-        buffer_f32(out, bot->pitch);
-    }
-    buffer_u8(out, on_ground);
-    bot_end_packet(bot);
-    bot->turned = false;
-    trail_add(&bot->trail, bot->position, bot->swarm->now_ns);
-}
-
 void bot_swing(struct bot *bot)
 {
-    buffer_varint(bot_begin_packet(bot, SB_PLAY_ARM_ANIMATION), MAIN_HAND);
-    bot_end_packet(bot);
+    bot->edition->swing(bot);
 }
 
 void bot_dig(struct bot *bot, enum bot_dig action, struct block_pos block)
 {
-    struct buffer *out = bot_begin_packet(bot, SB_PLAY_BLOCK_DIG);
-    buffer_varint(out, action);
-    buffer_u64(out, block_pos_key(block)); /* The key has the protocol's layout. */
-    buffer_u8(out, action == BOT_DIG_ABORT ? FACE_DOWN : FACE_UP);
-    buffer_varint(out, ++bot->sequence);
-    bot_end_packet(bot);
+    bot->sequence++;
+    bot->edition->dig(bot, action, block);
 
     struct swarm *swarm = bot->swarm;
     bot->action_sent_ns[bot->sequence % BOT_PENDING_ACTIONS] = swarm->now_ns;
@@ -129,4 +102,15 @@ void bot_acknowledge(struct bot *bot, uint32_t sequence)
         if (swarm_window_holds(swarm, sent_ns))
             delays_add(&swarm->window.acknowledgement, swarm->now_ns - sent_ns);
     }
+}
+
+void bot_hear_time(struct bot *bot, uint64_t age)
+{
+    struct swarm *swarm = bot->swarm;
+    if (bot->world_age_ns > swarm->window.start_ns) {
+        swarm->tally.world_ticks += (int32_t)(age - bot->world_age);
+        swarm->tally.world_ns += swarm->now_ns - bot->world_age_ns;
+    }
+    bot->world_age = age;
+    bot->world_age_ns = swarm->now_ns;
 }

@@ -7,6 +7,8 @@
 #include "shardstone/reader.h"
 #include "trail.h"
 
+#include <netinet/in.h>
+
 enum {
     BOT_PENDING_ACTIONS = 64, /* An older one counts as never acknowledged. */
     BOT_CHUNK_GRID = 128,     /* Wider than any view, so the chunks that a bot holds wrap onto it. */
@@ -14,7 +16,31 @@ enum {
 
 enum bot_phase { BOT_WAITING, BOT_JOINING, BOT_PLAYING, BOT_GONE };
 
+enum bot_dig { BOT_DIG_START, BOT_DIG_ABORT, BOT_DIG_FINISH };
+
+struct bot;
+
+/* How a bot speaks to the server. */
+struct edition {
+    void (*begin)(struct bot *bot);
+    void (*end)(struct bot *bot); /* May be NULL. */
+    void (*receive)(struct bot *bot);
+    /* In every tick, from the beginning. */
+    void (*flush)(struct bot *bot);
+    void (*finish_loading)(struct bot *bot);
+    /* Reports where the bot is now. */
+    void (*end_tick)(struct bot *bot);
+    void (*swing)(struct bot *bot);
+    void (*dig)(struct bot *bot, enum bot_dig action, struct block_pos block);
+    /* What a bot that is still joining lacks, in words. */
+    const char *(*awaited)(const struct bot *bot);
+};
+
+extern const struct edition java_edition, bedrock_edition;
+
 struct bot {
+    const struct edition *edition;
+    struct bedrock_bot *bedrock;
     struct swarm *swarm;
     struct observer *observer; /* NULL outside the sample. */
     enum bot_phase phase;
@@ -28,7 +54,7 @@ struct bot {
 
     struct vec3 position;
     float yaw, pitch;
-    bool placed, turned, holding_forward;
+    bool placed, turned, walking, holding_forward;
     uint32_t entity_id, view_distance, ticks;
     struct random random;
     struct block_pos digging;
@@ -41,21 +67,29 @@ struct bot {
     struct trail trail;
 };
 
+static inline bool bot_is_connected(const struct bot *bot)
+{
+    return bot->phase == BOT_JOINING || bot->phase == BOT_PLAYING;
+}
+
 /* bot.c: the connection. */
+/* Gives the bot a socket that the pacer watches. False when the bot is lost. */
+MUST_USE bool bot_dial(struct bot *bot, int type, const struct sockaddr_storage *address);
 void bot_connect(struct bot *bot);
 void bot_tick(struct bot *bot);
 void bot_receive(struct bot *bot);
 /* Ends the connection, and counts it as failed or dropped. */
 PRINTF_LIKE(2) void bot_lose(struct bot *bot, const char *format, ...);
 void bot_free(struct bot *bot);
-/* Fields go into the buffer that this returns; bot_end_packet() queues them for the next write. */
+
+/* java_bot.c. Fields go into the buffer that this returns; bot_end_packet() queues them for the next write.
+ */
 struct buffer *bot_begin_packet(struct bot *bot, int name);
 void bot_end_packet(struct bot *bot);
 void bot_send_empty(struct bot *bot, int name);
+void bot_send_move(struct bot *bot, bool on_ground);
 
 /* actions.c: what a scenario can do and know. */
-enum bot_dig { BOT_DIG_START, BOT_DIG_ABORT, BOT_DIG_FINISH };
-
 bool bot_has_chunk_at(const struct bot *bot, struct vec3 point);
 void bot_set_chunk(struct bot *bot, struct chunk_pos chunk, bool held);
 /* Degrees, as the game counts them: 0 faces +z, 90 faces -x. */
@@ -71,4 +105,5 @@ void bot_swing(struct bot *bot);
 /* Sends the action with a new sequence number, and times its acknowledgement. */
 void bot_dig(struct bot *bot, enum bot_dig action, struct block_pos block);
 void bot_acknowledge(struct bot *bot, uint32_t sequence);
-void bot_send_move(struct bot *bot, bool on_ground);
+/* The server's clock, in ticks, as it has just told the bot. */
+void bot_hear_time(struct bot *bot, uint64_t age);

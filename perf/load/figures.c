@@ -44,7 +44,7 @@ static json_t *bot_figures(const struct swarm *swarm)
     return bots;
 }
 
-static json_t *action_figures(const struct window *window)
+static json_t *action_figures(const struct measured_window *window)
 {
     json_t *actions = json_object();
     put_count(actions, "sent", window->actions);
@@ -95,7 +95,7 @@ static json_t *mine_figures(const struct mine *mine, const struct tally *tally, 
     return figures;
 }
 
-static json_t *server_figures(const struct window *window, double seconds)
+static json_t *server_figures(const struct measured_window *window, double seconds)
 {
     const struct tally *tally = &window->tally;
     json_t *server = results_cpu(window->server_cpu_ns, seconds, tally->player_seconds);
@@ -106,7 +106,7 @@ static json_t *server_figures(const struct window *window, double seconds)
     return server;
 }
 
-static json_t *generator_figures(const struct window *window, double seconds)
+static json_t *generator_figures(const struct measured_window *window, double seconds)
 {
     const struct tally *tally = &window->tally;
     json_t *generator = results_cpu(window->own_cpu_ns, seconds, tally->player_seconds);
@@ -120,12 +120,13 @@ static json_t *generator_figures(const struct window *window, double seconds)
 json_t *report_figures(const struct swarm *swarm)
 {
     const struct swarm_settings *settings = &swarm->settings;
-    const struct window *window = &swarm->window;
+    const struct measured_window *window = &swarm->window;
     const struct tally *tally = &window->tally;
     double seconds = (double)(window->end_ns - window->start_ns) / NS_PER_SECOND;
     json_t *figures = json_object();
     put(figures, "scenario", json_string(settings->scenario->name));
     put(figures, "players", json_integer(settings->players));
+    put(figures, "bedrock_players", json_integer(settings->bedrock_players));
     put(figures, "area", json_integer(settings->area));
     put(figures, "view_distance", json_integer(settings->view_distance));
     put(figures, "seed", json_integer(settings->seed));

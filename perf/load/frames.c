@@ -34,19 +34,24 @@ void frames_destroy(struct frames *frames)
     mem_free(frames);
 }
 
-static struct reader inflate_head(struct frames *frames, const struct frame *frame)
+static struct reader inflate_some(struct frames *frames, struct span deflated, uint32_t length,
+                                  int window_bits)
 {
     z_stream *stream = &frames->head_inflater;
-    uint32_t length = MIN(frame->inflated_length, (uint32_t)FRAME_HEAD_BYTES);
-    inflateReset(stream);
-    stream->next_in = (const Bytef *)frame->deflated.bytes;
-    stream->avail_in = (uInt)frame->deflated.length;
+    inflateReset2(stream, window_bits);
+    stream->next_in = (const Bytef *)deflated.bytes;
+    stream->avail_in = (uInt)deflated.length;
     stream->next_out = frames->head;
     stream->avail_out = length;
     int status = inflate(stream, Z_SYNC_FLUSH);
     struct reader head = reader_over(frames->head, length);
     if ((status != Z_OK && status != Z_STREAM_END) || stream->avail_out != 0) reader_fail(&head);
     return head;
+}
+
+struct reader frames_peek_raw(struct frames *frames, struct reader deflated)
+{
+    return inflate_some(frames, reader_span(&deflated, reader_left(&deflated)), FRAME_HEAD_BYTES, -MAX_WBITS);
 }
 
 enum frame_status frames_take(struct frames *frames, struct reader *stream, int32_t threshold,
@@ -63,7 +68,8 @@ enum frame_status frames_take(struct frames *frames, struct reader *stream, int3
     frame->partial = frame->inflated_length > 0;
     if (frame->partial) {
         frame->deflated = reader_span(&body, reader_left(&body));
-        body = inflate_head(frames, frame);
+        body = inflate_some(frames, frame->deflated, MIN(frame->inflated_length, (uint32_t)FRAME_HEAD_BYTES),
+                            MAX_WBITS);
     }
     frame->id = reader_varint(&body);
     frame->fields = body;

@@ -27,5 +27,7 @@ enum frame_status frames_take(struct frames *frames, struct reader *stream, int3
                               struct frame *frame);
 /* Inflates the rest of a partial frame. False when it is malformed. */
 MUST_USE bool frames_inflate(struct frames *frames, struct frame *frame);
+/* The first bytes of a raw deflate stream, valid until the next call. */
+struct reader frames_peek_raw(struct frames *frames, struct reader deflated);
 /* Appends `packet`, which is an id and fields, as a frame. */
 void frames_put(struct frames *frames, struct buffer *out, int32_t threshold, const struct buffer *packet);

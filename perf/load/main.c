@@ -12,6 +12,10 @@ static const struct cli_option options[] = {
     { "host", "HOST", CLI_TEXT, FIELD(host), "127.0.0.1", 0, 0, "The server's name or address." },
     { "port", "N", CLI_NUMBER, FIELD(port), "25565", 1, 65535, "Its Java Edition port." },
     { "players", "N", CLI_NUMBER, FIELD(players), "100", 1, 50000, "Bots, named Bot0, Bot1 and so on." },
+    { "bedrock-players", "N", CLI_NUMBER, FIELD(bedrock_players), "0", 0, 50000,
+      "How many of them are Bedrock Edition clients." },
+    { "bedrock-port", "N", CLI_NUMBER, FIELD(bedrock_port), "19132", 1, 65535,
+      "The server's Bedrock Edition port." },
     { "scenario", "NAME", CLI_TEXT, FIELD(scenario_name), "spread", 0, 0, "spread, crowd or mine." },
     { "area", "BLOCKS", CLI_NUMBER, FIELD(area), NULL, 2, 1000000,
       "Side of the square around 0,0 that they walk in. Default: 1000 for spread, otherwise 64." },
@@ -32,19 +36,18 @@ static const struct cli_option options[] = {
 };
 
 static const struct cli cli = { "shardstone-load",
-                                "Plays many Java Edition players on an offline-mode server, and measures it.",
-                                options, ARRAY_LENGTH(options) };
+                                "Plays many players on an offline-mode server, and measures it.", options,
+                                ARRAY_LENGTH(options) };
 
 /* Zero, or getaddrinfo's error. */
-static int resolve(struct swarm_settings *settings)
+static int resolve(const char *host, int64_t number, struct sockaddr_storage *address)
 {
     char port[8];
-    snprintf(port, sizeof port, "%hu", (uint16_t)settings->port);
+    snprintf(port, sizeof port, "%hu", (uint16_t)number);
     struct addrinfo *found;
-    int error = getaddrinfo(settings->host, port, &(struct addrinfo){ .ai_socktype = SOCK_STREAM }, &found);
+    int error = getaddrinfo(host, port, &(struct addrinfo){ .ai_socktype = SOCK_STREAM }, &found);
     if (error) return error;
-    memcpy(&settings->address, found->ai_addr, found->ai_addrlen);
-    settings->address_length = found->ai_addrlen;
+    memcpy(address, found->ai_addr, found->ai_addrlen);
     freeaddrinfo(found);
     return 0;
 }
@@ -68,11 +71,16 @@ static int complete_settings(struct swarm_settings *settings)
         return cli_refuse(&cli, "--area of a mine must be from %d to %d", PIT_SIDE_MIN, PIT_SIDE_MAX);
     if (settings->scenario->has_mine && settings->players < 2)
         return cli_refuse(&cli, "--players of a mine must be at least 2, since the foreman does not dig");
+    if (settings->bedrock_players > settings->players)
+        return cli_refuse(&cli, "--bedrock-players cannot be more than --players");
+    if (settings->bedrock_players && settings->scenario->has_mine)
+        return cli_refuse(&cli, "--bedrock-players cannot be used in a mine");
     if (settings->server_pid && process_cpu_ns((pid_t)settings->server_pid) < 0)
         return cli_refuse(&cli, "--server-pid %d is not a running process", (int)settings->server_pid);
     if (!process_allow_sockets(settings->players))
         return cli_refuse(&cli, "--players is above the hard limit on open files (ulimit -Hn)");
-    int error = resolve(settings);
+    int error = resolve(settings->host, settings->port, &settings->address);
+    if (!error) error = resolve(settings->host, settings->bedrock_port, &settings->bedrock_address);
     return error ? cli_refuse(&cli, "--host '%s': %s", settings->host, gai_strerror(error)) : 0;
 }
 

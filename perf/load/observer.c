@@ -149,7 +149,7 @@ static void see(struct swarm *swarm, uint32_t entity_id, struct sighting *sighti
     sighting->step = step;
 }
 
-static void forget(struct bot *bot, uint32_t entity_id)
+void observer_forget(struct bot *bot, uint32_t entity_id)
 {
     struct sighting *sighting = map_get(&bot->observer->sightings, entity_id);
     if (!sighting) return;
@@ -158,13 +158,9 @@ static void forget(struct bot *bot, uint32_t entity_id)
     mem_free(sighting);
 }
 
-void observer_on_spawn(struct bot *bot, struct reader *in)
+void observer_meet(struct bot *bot, uint32_t entity_id, struct vec3 position)
 {
-    uint32_t entity_id = reader_varint(in);
-    reader_span(in, UUID_BYTES);
-    reader_varint(in); /* Its type. */
-    struct vec3 position = replies_read_point(in);
-    forget(bot, entity_id);
+    observer_forget(bot, entity_id);
     if (bot->observer->sightings.count == ENTITIES_MAX) {
         bot_lose(bot, "the server showed more than %d entities", ENTITIES_MAX);
         return;
@@ -173,6 +169,22 @@ void observer_on_spawn(struct bot *bot, struct reader *in)
     *sighting = (struct sighting){ .base = position, .counted_ns = bot->swarm->now_ns };
     map_put(&bot->observer->sightings, entity_id, sighting);
     see(bot->swarm, entity_id, sighting, position);
+}
+
+void observer_place(struct bot *bot, uint32_t entity_id, struct vec3 position)
+{
+    struct sighting *sighting = map_get(&bot->observer->sightings, entity_id);
+    if (!sighting) return;
+    sighting->base = position;
+    see(bot->swarm, entity_id, sighting, position);
+}
+
+void observer_on_spawn(struct bot *bot, struct reader *in)
+{
+    uint32_t entity_id = reader_varint(in);
+    reader_span(in, UUID_BYTES);
+    reader_varint(in); /* Its type. */
+    observer_meet(bot, entity_id, replies_read_point(in));
 }
 
 void observer_on_delta(struct bot *bot, struct reader *in)
@@ -189,10 +201,7 @@ void observer_on_delta(struct bot *bot, struct reader *in)
 void observer_on_position(struct bot *bot, struct reader *in)
 {
     uint32_t entity_id = reader_varint(in);
-    struct sighting *sighting = map_get(&bot->observer->sightings, entity_id);
-    if (!sighting) return;
-    sighting->base = replies_read_point(in);
-    see(bot->swarm, entity_id, sighting, sighting->base);
+    observer_place(bot, entity_id, replies_read_point(in));
 }
 
 /* Unlike an absolute position, this leaves the base of relative moves alone. */
@@ -209,5 +218,6 @@ void observer_on_teleport(struct bot *bot, struct reader *in)
 
 void observer_on_destroy(struct bot *bot, struct reader *in)
 {
-    for (uint32_t left = reader_varint(in); left > 0 && !in->failed; left--) forget(bot, reader_varint(in));
+    for (uint32_t left = reader_varint(in); left > 0 && !in->failed; left--)
+        observer_forget(bot, reader_varint(in));
 }

@@ -10,6 +10,11 @@ struct observer *observer_create(void);
 void observer_destroy(struct observer *observer);
 void observer_tick(struct bot *bot);
 
+void observer_meet(struct bot *bot, uint32_t entity_id, struct vec3 position);
+void observer_place(struct bot *bot, uint32_t entity_id, struct vec3 position);
+void observer_forget(struct bot *bot, uint32_t entity_id);
+
+/* Java Edition's packets. */
 void observer_on_spawn(struct bot *bot, struct reader *in);
 void observer_on_delta(struct bot *bot, struct reader *in);
 void observer_on_position(struct bot *bot, struct reader *in);

@@ -241,14 +241,7 @@ static void on_acknowledgement(struct bot *bot, struct reader *in)
 
 static void on_time(struct bot *bot, struct reader *in)
 {
-    struct swarm *swarm = bot->swarm;
-    uint64_t age = reader_u64(in);
-    if (bot->world_age_ns > swarm->window.start_ns) {
-        swarm->tally.world_ticks += (int32_t)(age - bot->world_age);
-        swarm->tally.world_ns += swarm->now_ns - bot->world_age_ns;
-    }
-    bot->world_age = age;
-    bot->world_age_ns = swarm->now_ns;
+    bot_hear_time(bot, reader_u64(in));
 }
 
 #define LOGIN(name) .state = JAVA_LOGIN, .packet = CB_LOGIN_##name

@@ -36,6 +36,7 @@ struct swarm *swarm_create(const struct swarm_settings *settings)
     };
     pacer_open(&swarm->pacer);
 
+    if (settings->bedrock_players) swarm->bedrock_keys = bedrock_keys_create();
     swarm->bots = mem_zeroed(count, sizeof *swarm->bots);
     if (settings->scenario && settings->scenario->has_mine)
         swarm->mine = mine_create(count, (int32_t)settings->area);
@@ -44,6 +45,9 @@ struct swarm *swarm_create(const struct swarm_settings *settings)
         struct bot *bot = &swarm->bots[i];
         bot->swarm = swarm;
         bot->index = i;
+        /* Spread evenly among the others, so that both kinds join and tick throughout. */
+        bool bedrock = (i + 1) * settings->bedrock_players / count > i * settings->bedrock_players / count;
+        bot->edition = bedrock ? &bedrock_edition : &java_edition;
         bot->random.state = hash_add((uint64_t)settings->seed, i);
         /* A random sample, since every nth bot would share a few moments of the tick. */
         if (random_below(&bot->random, count - i) >= observers_wanted) continue;
@@ -57,6 +61,7 @@ void swarm_destroy(struct swarm *swarm)
 {
     for (int64_t i = 0; i < swarm->settings.players; i++) bot_free(&swarm->bots[i]);
     mem_free(swarm->bots);
+    if (swarm->bedrock_keys) bedrock_keys_free(swarm->bedrock_keys);
     if (swarm->mine) mine_destroy(swarm->mine);
     map_free(&swarm->bots_by_entity);
     buffer_free(&swarm->packet);
@@ -84,15 +89,15 @@ static int64_t server_cpu_ns(const struct swarm *swarm)
 static void open_window(struct swarm *swarm)
 {
     memset(&swarm->tally, 0, sizeof swarm->tally);
-    swarm->window = (struct window){ .start_ns = clock_now_ns(),
-                                     .end_ns = INT64_MAX,
-                                     .server_cpu_ns = server_cpu_ns(swarm),
-                                     .own_cpu_ns = process_cpu_ns(0) };
+    swarm->window = (struct measured_window){ .start_ns = clock_now_ns(),
+                                              .end_ns = INT64_MAX,
+                                              .server_cpu_ns = server_cpu_ns(swarm),
+                                              .own_cpu_ns = process_cpu_ns(0) };
 }
 
 static void close_window(struct swarm *swarm)
 {
-    struct window *window = &swarm->window;
+    struct measured_window *window = &swarm->window;
     int64_t server_ns = server_cpu_ns(swarm);
     window->end_ns = clock_now_ns();
     window->own_cpu_ns = process_cpu_ns(0) - window->own_cpu_ns;

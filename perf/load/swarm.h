@@ -14,12 +14,11 @@
 
 struct swarm_settings {
     const char *host, *scenario_name, *json_path;
-    int64_t port, players, area, duration_seconds, warmup_seconds, view_distance, joins_per_second,
-        join_timeout_seconds, observers, seed, server_pid;
+    int64_t port, bedrock_port, bedrock_players, players, area, duration_seconds, warmup_seconds,
+        view_distance, joins_per_second, join_timeout_seconds, observers, seed, server_pid;
 
     const struct scenario *scenario;
-    struct sockaddr_storage address;
-    socklen_t address_length;
+    struct sockaddr_storage address, bedrock_address;
 };
 
 /* How a mover stands to an observer. SETTLED is NEAR for a second or more. */
@@ -38,7 +37,7 @@ struct tally {
     uint32_t most_effects_in_tick;
 };
 
-struct window {
+struct measured_window {
     int64_t start_ns, end_ns;
     /* Readings while it is open, then amounts. The server's are negative when unknown. */
     int64_t server_cpu_ns, own_cpu_ns, server_resident_bytes;
@@ -65,6 +64,7 @@ struct swarm {
     struct replies replies;
     struct buffer packet, received;
 
+    struct bedrock_keys *bedrock_keys; /* NULL without Bedrock Edition bots. */
     struct bot *bots;
     struct mine *mine; /* NULL in the other scenarios. */
     struct map bots_by_entity;
@@ -77,8 +77,11 @@ struct swarm {
     int64_t start_ns, last_join_ns, progress_ns;
     int64_t now_ns; /* When the current bot's tick began, or its bytes were read. */
     struct tally tally;
-    struct window window;
+    struct measured_window window;
 };
+
+struct bedrock_keys *bedrock_keys_create(void);
+void bedrock_keys_free(struct bedrock_keys *keys);
 
 struct swarm *swarm_create(const struct swarm_settings *settings);
 void swarm_destroy(struct swarm *swarm);

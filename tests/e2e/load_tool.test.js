@@ -13,6 +13,7 @@ const PLAYERS = 20;
 /** Resolves with the exit code and the JSON report. */
 function runLoad(server, scenario, area) {
   const options = { host: server.host, port: server.port, players: PLAYERS, scenario, area, warmup: 0, duration: 3, json: '-' };
+  if (server.bedrockPort) Object.assign(options, { 'bedrock-port': server.bedrockPort, 'bedrock-players': PLAYERS / 2 });
   const words = Object.entries(options).map(([name, value]) => `--${name}=${value}`);
   return new Promise((resolve) => {
     execFile(path.join(BUILD, 'shardstone-load'), words, { timeout: PATIENCE_MS }, (error, json, text) => {
@@ -43,6 +44,12 @@ describe('the load generator', { concurrency: true }, () => {
       assert.equal((await playCleanly(server, scenario, area)).mine, null);
     });
   }
+
+  test('plays a crowd of both editions', async (t) => {
+    const server = await startServer(t, { 'spawn-radius': 8, 'bedrock-port': true });
+    assert.equal((await playCleanly(server, 'crowd', 16)).bedrock_players, PLAYERS / 2);
+    await server.logged(/\.Bot1 joined/);
+  });
 
   test('gains a cobblestone for every block broken in the mine', async (t) => {
     const server = await startServer(t, { 'spawn-radius': 8, 'drops': 'inventory' });
