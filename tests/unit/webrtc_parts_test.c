@@ -3,9 +3,11 @@
 #include "../../net/bedrock/webrtc/record.h"
 #include "../../net/bedrock/webrtc/stun.h"
 #include "../../net/deflate.h"
+#include "../../net/udp.h"
 
 #include <arpa/inet.h>
 #include <criterion/criterion.h>
+#include <unistd.h>
 
 enum { MOST = 64 * 1024 };
 
@@ -113,4 +115,26 @@ Test(webrtc_parts, a_stream_is_cut_at_500_packets_and_at_ready_batches)
     cr_assert(batch.head_length == 0 && batch.body_length == 3 && batch.body == stream.bytes + 5015);
     buffer_free(&stream);
     buffer_free(&room);
+}
+
+Test(webrtc_parts, a_socket_on_every_address_answers_from_the_one_asked, .timeout = 20)
+{
+    static const char *const wildcards[] = { NULL, "0.0.0.0" };
+    static struct udp_batch batch;
+    for (size_t i = 0; i < ARRAY_LENGTH(wildcards); i++) {
+        int server, client = socket(AF_INET, SOCK_DGRAM, 0);
+        cr_assert(socket_bind_udp(&(struct endpoint){ wildcards[i], 0, "--bedrock-port" }, &server, 1));
+        union socket_address bound = { 0 };
+        cr_assert_eq(getsockname(server, &bound.any, &(socklen_t){ sizeof bound }), 0);
+        struct sockaddr_in asked = { .sin_family = AF_INET,
+                                     .sin_port = bound.v4.sin_port,
+                                     .sin_addr = { htonl(INADDR_LOOPBACK + 1) } };
+        cr_assert_eq(connect(client, (struct sockaddr *)&asked, sizeof asked), 0);
+        cr_assert_eq(send(client, "x", 1, 0), 1);
+        for (batch.count = 0; batch.count == 0;) udp_receive(server, &batch);
+        udp_send(server, &batch);
+        cr_assert_eq(recv(client, &(char){ 0 }, 1, 0), 1);
+        close(client);
+        close(server);
+    }
 }
