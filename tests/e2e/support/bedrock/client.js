@@ -150,7 +150,8 @@ class BedrockClient {
 
   /**
    * Queues frames, one for each tick to come, and resolves when the last has been sent. A frame is
-   * `{ flags, actions, request, transaction, position, sent }`, all optional; `sent` is called as it leaves.
+   * `{ flags, actions, request, transaction, position, stale, sent }`, all optional. A `stale` one knows nothing of
+   * the last teleport; `sent` is called as it leaves.
    */
   async play(...frames) {
     this.#script.push(...frames);
@@ -215,7 +216,7 @@ class BedrockClient {
     if (this.#script.length > 0 || !this.habits.withholds.includes('player_auth_input')) this.sendFrames([this.#script.shift() ?? {}]);
   }
 
-  #input({ flags = [], actions, request, transaction, position = this.position }) {
+  #input({ flags = [], actions, request, transaction, stale = false, position = this.position }) {
     assert(position, 'a frame before StartGame');
     const delta = position.minus(this.position);
     this.position = position;
@@ -223,10 +224,10 @@ class BedrockClient {
       block_action: actions,
       item_stack_request: request,
       item_interact: transaction,
-      handled_teleport: this.#teleported,
+      handled_teleport: this.#teleported && !stale,
       vertical_collision: this.onGround,
     };
-    this.#teleported = false;
+    this.#teleported &&= stale;
     const { yaw, pitch } = this;
     return {
       position: this.eyes,

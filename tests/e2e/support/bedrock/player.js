@@ -5,6 +5,7 @@ const assert = require('node:assert/strict');
 const { WALKING_BLOCKS_PER_TICK, coordinates, exactCoordinates } = require('../player');
 const { times } = require('../wait');
 const { BedrockClient, RESPAWN } = require('./client');
+const { encode } = require('./codec');
 const { AIR, FACE } = require('./game');
 const { wireOf } = require('./inventory');
 
@@ -30,7 +31,7 @@ class BedrockPlayer extends BedrockClient {
    * A request without actions does nothing, but is answered in its turn.
    */
   async sync() {
-    await this.ticks(1);
+    if (!this.habits.withholds.includes('player_auth_input')) await this.ticks(1);
     await this.request([]);
     const { pending } = this.view.inventory;
     const owed = [...pending.keys()];
@@ -116,7 +117,7 @@ class BedrockPlayer extends BedrockClient {
   }
 
   /** An item-use transaction: 'click_block', 'click_air' or 'break_block'. */
-  useItem(type, pos, face = 'up', changes = {}) {
+  encodeUse(type, pos, face = 'up', changes = {}) {
     const { inventory, world } = this.view;
     const use = {
       action_type: type,
@@ -133,7 +134,11 @@ class BedrockPlayer extends BedrockClient {
       client_cooldown_state: 'off',
       ...changes,
     };
-    this.send('inventory_transaction', { transaction: { legacy: NO_LEGACY_REQUEST, transaction_type: 'item_use', actions: [], transaction_data: use } });
+    return encode('inventory_transaction', { transaction: { legacy: NO_LEGACY_REQUEST, transaction_type: 'item_use', actions: [], transaction_data: use } });
+  }
+
+  useItem(type, pos, face, changes) {
+    this.sendPackets([this.encodeUse(type, pos, face, changes)]);
   }
 
   /** Right-clicks a block, and waits for the verdict. */

@@ -87,8 +87,8 @@ class Session {
   #opened = 0;
   #seen = new Set();
 
-  checkOrder({ name }) {
-    if (name === 'disconnect') return;
+  checkOrder({ name, data: { status } }) {
+    if (name === 'disconnect' || (name === 'play_status' && status.startsWith('failed'))) return;
     assert(this.kickReason === null, `${name} after the end`);
     if (this.#opened < OPENING.length) {
       const expected = OPENING[this.#opened++];
