@@ -25,7 +25,7 @@ const packet = (bytes) => (player) => player.sendPackets([bytes]);
 const IN_PLAY = {
   'a segment without a payload': messages([0]),
   'segments that skip a number': messages([3, UNCOMPRESSED], [1, 1]),
-  'segments of more than any batch may hold': messages(...times(20, (index) => Buffer.alloc(SEGMENT_BYTES, 254 - index))),
+  'segments of more than any batch may hold': messages(...times(25, (index) => Buffer.alloc(SEGMENT_BYTES, 254 - index))),
   'an unknown compression': batch(Buffer.of(7, 1, 1)),
   'a batch that is not deflate': batch(Buffer.of(DEFLATE, 0xff, 0xff, 0xff)),
   'a deflated batch that is cut short': batch(deflated(prefixed(RADIUS)).subarray(0, -2)),

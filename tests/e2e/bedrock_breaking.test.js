@@ -16,6 +16,7 @@ const DIRT_TICKS = 15;
 const STONE_TICKS = 6;
 const STONE_BY_HAND_TICKS = 150;
 const PREDICTION_GRACE_FRAMES = 3;
+const CREATIVE_PAUSE_MS = 250;
 const UNKNOWN_STACK_ID = 987654;
 
 /** How many ticks Bedrock Edition takes over each dig. Java Edition takes 45, 11 and 25 over the last three. */
@@ -40,11 +41,11 @@ const cracksAt = (player, pos) => eventsAt(player, pos, /^block_/).map(({ event 
 const slotUpdates = (player, mark) => player.received('inventory_slot', mark);
 const soundsOf = (player, pattern) => player.view.world.sounds.filter(({ name }) => pattern.test(name));
 
-/** Helpers for the tests of one server. Blocks are west of the miner, in another shard. */
+/** Helpers for the tests of one server. Blocks are west of the miner, in another shard, and their drops stay on the ground. */
 function quarry(server) {
   async function prepare(ann, block, tool) {
     if (tool) await ann.give(tool);
-    const target = await ann.setBlock(ann.beside(-2, 0, 0), block);
+    const target = await ann.setBlock(ann.beside(-4, 0, 0), block);
     await ann.sync();
     return target;
   }
@@ -73,7 +74,7 @@ function quarry(server) {
 
 describe('breaking from Bedrock', { concurrency: true }, () => {
   describe('with the server in charge', { concurrency: 12 }, () => {
-    const server = sharedServer({ 'bedrock-port': true, 'shard-size': 1, 'drops': 'ground' });
+    const server = sharedServer({ 'bedrock-port': true, 'shard-size': 1 });
     const { miner, watchedMiner, fill } = quarry(server);
 
     for (const { block, tool, effect, ticks } of DIGS) {
@@ -217,7 +218,7 @@ describe('breaking from Bedrock', { concurrency: true }, () => {
 
     it('checks distance, and not the line of sight', async (t) => {
       const [ann, , bob] = await watchedMiner(t, 'bedrock');
-      const [hidden, far] = await Promise.all([-3, -10].map((dx) => ann.setBlock(ann.beside(dx, 0, 0), 'dirt')));
+      const [hidden, far] = await Promise.all([-5, -10].map((dx) => ann.setBlock(ann.beside(dx, 0, 0), 'dirt')));
       await ann.dig(far, DIRT_TICKS);
       await ann.seeBlock(far, 'dirt');
       await ann.dig(hidden, DIRT_TICKS);
@@ -242,16 +243,14 @@ describe('breaking from Bedrock', { concurrency: true }, () => {
 
     it('keeps a held button to its cadence in creative', async (t) => {
       const [ann, , bob] = await watchedMiner(t, 'stone');
-      const wall = await fill(ann, times(15, (index) => ann.beside(-2, Math.floor(index / 5), (index % 5) - 2)), 'stone');
-      await ann.setMode('creative');
-      const frames = wall.map((pos) => ann.prediction(pos));
-      frames[0].actions[0] = action('start_break', wall[0]);
-      await ann.play(...frames, frameOf('abort_break', wall.at(-1)));
-      await ann.sync();
-      await bob.serverTicks(2);
-      const broken = wall.filter((pos) => bob.view.world.blockAt(pos) === 'air').length;
-      assert.ok(broken >= 2 && broken < wall.length, `${broken} blocks in ${wall.length} frames`);
-      await ann.until(() => wall.every((pos) => ann.view.world.blockAt(pos) === bob.view.world.blockAt(pos)));
+      const row = await fill(ann, times(5, (index) => ann.beside(index - 5, 0, 0)), 'stone');
+      await Promise.all([ann.setMode('creative'), ...row.map((pos) => bob.seeBlock(pos, 'stone'))]);
+      const frames = row.toReversed().map((pos) => ann.prediction(pos));
+      frames[0].actions[0] = action('start_break', row.at(-1));
+      const start = performance.now();
+      ann.sendFrames(frames);
+      await Promise.all(row.map((pos) => bob.seeBlock(pos, 'air')));
+      assert.ok(performance.now() - start >= 0.8 * (row.length - 1) * CREATIVE_PAUSE_MS);
     });
 
     it('breaks nothing by a transaction', async (t) => {

@@ -9,6 +9,9 @@ const { meet } = require('./support/bedrock/player');
 const { View } = require('./support/bedrock/view');
 const { startServer } = require('./support/server');
 
+/** Larger packets are deflated, to fit one segment. */
+const SEGMENT_BYTES = 260_000;
+
 const message = (batch) => Buffer.concat([Buffer.of(0), batch]);
 
 const without = (name) => (packets) => packets.filter((packet) => packet.name !== name);
@@ -40,7 +43,7 @@ const FLAWS = {
 
 function replay(packets) {
   const view = new View();
-  for (const { bytes } of packets) view.feed(message(packBatch([bytes], view.session.threshold === null ? null : Infinity)));
+  for (const { bytes } of packets) view.feed(message(packBatch([bytes], view.session.threshold && SEGMENT_BYTES)));
   return view;
 }
 

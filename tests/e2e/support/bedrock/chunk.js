@@ -31,8 +31,9 @@ function readLayer(reader, header, isValid) {
   const palette = Array.from({ length: size }, () => read(reader, 'zigzag32'));
   for (const id of palette) assert(isValid(id), `the palette entry ${id} does not exist`);
   if (bits === 0) return () => palette[0];
-  const at = (cell) => palette[(words.readUInt32LE(Math.floor(cell / perWord) * 4) >>> ((cell % perWord) * bits)) & (2 ** bits - 1)];
-  for (let cell = 0; cell < CELLS; cell++) if (at(cell) === undefined) assert.fail('an index beyond its palette');
+  const mask = 2 ** bits - 1;
+  const at = (cell) => palette[(words.readInt32LE(Math.floor(cell / perWord) * 4) >> ((cell % perWord) * bits)) & mask];
+  for (let cell = 0; size <= mask && cell < CELLS; cell++) if (at(cell) === undefined) assert.fail('an index beyond its palette');
   return at;
 }
 

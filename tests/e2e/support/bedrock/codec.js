@@ -40,7 +40,7 @@ const STRICT_READ = {
     const { value, size } = ${compiler.callType(type)}
     const name = ${JSON.stringify(mappings)}[value]
     if (name === undefined) throw new Error(value + ' is not in the enum of ${Object.values(mappings).slice(0, 3).join(', ')}')
-    return { value: name, size }`)],
+    return { value: name === 'true' || (name !== 'false' && name), size }`)],
   encapsulated: ['parametrizable', (compiler, { lengthType, type }) => compiler.wrapCode(`
     const length = ${compiler.callType(lengthType)}
     if (length.value === 0) return { value: undefined, size: length.size }
@@ -61,9 +61,19 @@ const PACKET_NAMES = data.protocol.types.mcpe_packet[1][0].type[1].mappings;
 
 const encode = (name, params = {}) => protocol.createPacketBuffer('mcpe_packet', { name, params });
 
+/** Large, and alike for every client, so parsed once. */
+const CONSTANT_PACKETS = new Set(['item_registry', 'biome_definition_list', 'available_entity_identifiers', 'creative_content', 'crafting_data']);
+const recent = new Map();
+
 /** `{ name, data }`. Throws on leftover bytes and on a value outside its enum. */
 function decode(bytes) {
   const name = PACKET_NAMES[new Reader(bytes).varint()];
+  if (!CONSTANT_PACKETS.has(name)) return parse(name, bytes);
+  if (!recent.get(name)?.bytes.equals(bytes)) recent.set(name, { bytes, packet: parse(name, bytes) });
+  return recent.get(name).packet;
+}
+
+function parse(name, bytes) {
   try {
     const { value, size } = protocol.read(bytes, 0, 'mcpe_packet');
     assert(size === bytes.length, `${bytes.length - size} leftover bytes`);
