@@ -108,7 +108,7 @@ Test(bedrock_play, a_ceiling_is_no_ground)
     cr_assert_not(take_frame(collision)->move.on_ground);
 }
 
-Test(bedrock_play, the_first_frame_after_loading_confirms_the_teleport)
+Test(bedrock_play, frames_count_once_it_has_loaded)
 {
     play.loaded = false;
     write_frame((struct frame){ FLAGS(BEDROCK_INPUT_HANDLED_TELEPORT) });
@@ -116,10 +116,9 @@ Test(bedrock_play, the_first_frame_after_loading_confirms_the_teleport)
     cr_assert_null(d.problem);
     buffer_varint(&fields, 1);
     cr_assert_eq(decode(BP_SET_LOCAL_PLAYER_AS_INITIALIZED), 1);
-    cr_assert(take_frame((struct frame){ 0 })->move.confirms_teleport);
     cr_assert_not(take_frame((struct frame){ 0 })->move.confirms_teleport);
     cr_assert(take_frame((struct frame){ FLAGS(BEDROCK_INPUT_HANDLED_TELEPORT) })->move.confirms_teleport);
-    cr_assert_eq(d.inputs[0].frame, 3);
+    cr_assert_eq(d.inputs[0].frame, 2);
 }
 
 Test(bedrock_play, changes_of_stance_come_before_their_frame)

@@ -174,9 +174,7 @@ void bedrock_decode_frame(struct bedrock_decoding *d)
     bedrock_skip_floats(in, 1);
     play->rising = bedrock_read_f32(in);
     bedrock_skip_floats(in, 1);
-    /* The frame that confirmed the first teleport may be among those discarded while it loaded. */
-    move.confirms_teleport = has(&flags, BEDROCK_INPUT_HANDLED_TELEPORT) || !play->has_moved;
-    play->has_moved = true;
+    move.confirms_teleport = has(&flags, BEDROCK_INPUT_HANDLED_TELEPORT);
     play->frame++;
 
     post_stance(d, &flags);

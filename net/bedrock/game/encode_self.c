@@ -237,9 +237,10 @@ static void encode_death(struct bedrock_writer *writer, const struct event *even
 
 static void encode_respawn(struct bedrock_writer *writer, const struct event *event)
 {
-    for (uint16_t effect = 0; effect < EFFECT_COUNT; effect++)
+    for (unsigned effect = 0; effect < EFFECT_COUNT; effect++)
         if (bits_test(&event->world.ended_effects, effect))
-            encode_status_effect(writer, &(struct event){ .entity = event->entity, .status.effect = effect });
+            encode_status_effect(
+                writer, &(struct event){ .entity = event->entity, .status.effect = (uint16_t)effect });
     encode_new_life(writer, event);
     write_respawn(writer, event->entity, event->world.position, RESPAWN_READY);
 }

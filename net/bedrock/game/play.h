@@ -11,7 +11,7 @@ struct bedrock_play {
     const struct bedrock_version *version;
     bool client_breaks_blocks;
 
-    bool loaded, has_moved;
+    bool loaded;
     uint32_t frame;
     bool sneak_held;
     float rising; /* The upward speed that the last frame ended with. */
