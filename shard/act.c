@@ -118,7 +118,7 @@ static void renew_allowance(const struct realm *realm, struct player *player)
     allowance->speech = fminf(allowance->speech + speech_per_tick, SPEECH_BANKED_MAX);
     allowance->conjured = fmaxf(allowance->conjured - conjured_per_tick, 0);
     allowance->moves_this_tick = 0;
-    allowance->stack_requests_this_tick = 0;
+    allowance->stack_requests_this_tick = allowance->thrown_this_tick = 0;
 }
 
 static bool must_wait(const struct player *player, const struct rule *rule)

@@ -49,7 +49,7 @@ struct frame_turn {
 struct allowance {
     float moves, speech;
     float conjured; /* Stacks thrown from the creative screen, less what time has forgiven. */
-    uint16_t stack_requests_this_tick;
+    uint16_t stack_requests_this_tick, thrown_this_tick;
     uint8_t moves_this_tick;
     uint8_t ticks_since_closed;
 };

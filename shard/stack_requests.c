@@ -60,8 +60,10 @@ static void run(struct turn *turn, const struct stack_request *request)
     struct player *player = turn->player;
     struct screen screen = screen_of(turn->realm, player);
     struct stack_outcome outcome;
+    /* The ground does not count this tick's drops yet. */
+    bool may_drop = player->allowance.thrown_this_tick < WINDOW_THROWN_MAX && !drops_crowded(turn);
     if (!player_acts(player) ||
-        !stack_request_apply(&screen, memory_of(player), request, !drops_crowded(turn), &outcome)) {
+        !stack_request_apply(&screen, memory_of(player), request, may_drop, &outcome)) {
         stack_request_reject(turn, request->id);
         player->inventory_disputed = true;
         return;
@@ -69,6 +71,7 @@ static void run(struct turn *turn, const struct stack_request *request)
     accept_changes(turn, &screen, request->id, &outcome);
     stack_request_finish(&screen, &outcome);
     screen_throw(turn, &outcome.thrown);
+    player->allowance.thrown_this_tick += outcome.thrown.count;
 }
 
 void stack_requests_run(struct turn *turn, const struct stack_requests *requests)

@@ -112,8 +112,9 @@ describe("Bedrock Edition's inventory", { concurrency: 3 }, () => {
     assert.equal(at(ann, hotbar(0)), '7 dirt');
     await dropKey(ann.view.inventory.held, 1);
     assert.equal(at(ann, hotbar(0)), '6 dirt');
-    await bob.teleport(ann.position.offset(0, 0, 1.8));
     await ann.teleport(ann.position.offset(-8, 0, 0));
+    const drop = await bob.until(() => bob.drops('dirt').find(({ onGround }) => onGround));
+    await bob.teleport(drop.position);
     await bob.until(() => bob.view.inventory.count('dirt') === 4);
   });
 
