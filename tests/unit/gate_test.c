@@ -371,6 +371,26 @@ Test(gate, only_true_checks_are_answered)
     leave(&client);
 }
 
+Test(gate, checks_from_elsewhere_do_not_take_a_client_away)
+{
+    start(&epoll_backend);
+    struct client client = { 0 };
+    join(&client);
+    send_batch(&client, BATCH_PLAIN, "\1~", 2);
+    pump(&client);
+    for (int i = 0; i < 2 * PEER_ADDRESSES_MAX; i++) {
+        struct client copier = { .fd = dial(), .server = client.server };
+        check(&copier, "mine", client.server.password);
+        cr_assert_eq(poll(&(struct pollfd){ .fd = copier.fd, .events = POLLIN }, 1, PATIENCE_SECONDS * 1000),
+                     1);
+        close(copier.fd);
+    }
+    expect(&client, "\4late", 5);
+    send_batch(&client, BATCH_PLAIN, "\4here", 5);
+    expect(&client, "\4here", 5);
+    leave(&client);
+}
+
 Test(gate, a_certificate_must_match_its_fingerprint)
 {
     start(&epoll_backend);

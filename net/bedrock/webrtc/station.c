@@ -27,12 +27,13 @@ static void remove_address(struct peer *peer, uint64_t key)
     gate_remove_address(peer->station->gate, key, peer->ticket);
 }
 
-/* The address that has gone longest without a check makes room. */
+/* The address that has gone longest without a check makes room, unless it is the one in use. */
 static void add_address(struct peer *peer, uint64_t key)
 {
     uint64_t *keys = peer->address_keys;
     size_t at = 0;
     while (at < PEER_ADDRESSES_MAX - 1 && keys[at] != key) at++;
+    if (keys[at] != key && keys[at] == address_key(peer->station->gate, &peer->route)) at--;
     if (keys[at] != key) remove_address(peer, keys[at]);
     memmove(keys + 1, keys, at * sizeof *keys);
     keys[0] = key;
@@ -95,7 +96,9 @@ static void receive_check(struct station *station, const struct datagram *datagr
     struct peer *peer = ticket->peer;
     add_address(peer, key);
     peer->heard_ns = station->service.loop->now_ns;
-    if (request.nominates) peer->route = datagram->route;
+    /* Whoever saw a check can repeat it from elsewhere. So once there are keys, only a fresh record moves a
+     * peer. */
+    if (request.nominates && !peer->channel) peer->route = datagram->route;
     struct datagram *answer = station_datagram(station, &datagram->route);
     answer->length = stun_write_success(answer->bytes, &request, &datagram->route.remote, ticket->password);
 }
