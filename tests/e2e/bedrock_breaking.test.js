@@ -132,8 +132,8 @@ describe('breaking from Bedrock', { concurrency: true }, () => {
 
     it('judges a prediction on its own frame, and not later', async (t) => {
       const [ann, target] = await miner(t, 'stone');
-      await ann.play(...ann.digFrames(target, 5));
       ann.habits.withholds = ['player_auth_input'];
+      await ann.play(...ann.digFrames(target, 5));
       await ann.seeBlock(target, 'stone');
     });
 
@@ -344,6 +344,24 @@ describe('breaking from Bedrock', { concurrency: true }, () => {
         assert.deepEqual([...responses.map(({ status }) => status), ann.view.inventory.held.damage], ['ok', 'ok', 2]);
       });
 
+      it('takes its turn among other requests, each of which sees the one before', async (t) => {
+        const [ann, target] = await miner(t, 'stone', 'diamond_pickaxe');
+        const hotbar = (slot, id) => ({ slot_type: { container_id: 'hotbar' }, slot, stack_id: id });
+        const move = (from, id, to) => ann.newRequest([{ type_id: 'place', legacy_type_id: 1, count: 1, source: hotbar(from, id), destination: hotbar(to, 0) }]);
+        const send = (request) => ann.send('item_stack_request', { requests: [request] });
+        const before = move(0, ann.view.inventory.held.id, 1);
+        const during = ann.mineBlock({ hotbar_slot: 1, network_id: before.request_id });
+        const after = move(1, during.request_id, 2);
+        send(before);
+        ann.select(1);
+        ann.sendFrames(ann.digFrames(target, STONE_TICKS, { request: during }));
+        send(after);
+        await ann.response(after);
+        const { responses, slots } = ann.view.inventory;
+        assert.deepEqual([...responses.values()].slice(-3).map(({ request_id: id, status }) => [id, status]), [before, during, after].map(({ request_id: id }) => [id, 'ok']));
+        assert.deepEqual([slots[2].name, slots[2].damage], ['diamond_pickaxe', 1]);
+      });
+
       it('empties the slot of a tool that breaks', async (t) => {
         const [ann, target] = await miner(t, 'stone', 'diamond_pickaxe[damage=1560]');
         assert.equal((await mine(ann, target, STONE_TICKS)).status, 'ok');
@@ -422,6 +440,19 @@ describe('breaking from Bedrock', { concurrency: true }, () => {
         assert.deepEqual(cracksAt(ann, target), ['block_start_break', 'block_stop_break']);
         assert.ok(isAbout(eventsAt(ann, target, /start_break/)[0].data, DIRT_TICKS));
         assert.ok(eventsAt(ann, target, /particle_punch/).length > 0);
+      });
+
+      it('show a change in a Java player\'s rate', async (t) => {
+        const [ann, bob] = await meet(t, server);
+        await bob.give('wooden_pickaxe');
+        const target = await bob.setBlock(bob.beside(2, 0, 0), 'obsidian');
+        bob.startDigging(target);
+        const slow = await ann.until(() => ann.view.world.crackAt(target));
+        await bob.giveEffect('haste', 4);
+        await ann.until(() => ann.view.world.crackAt(target) > slow);
+        bob.abortDigging(target);
+        await ann.until(() => !ann.view.world.crackAt(target));
+        assert.deepEqual(cracksAt(ann, target), ['block_start_break', 'block_break_speed', 'block_stop_break']);
       });
 
       it('sound a missed swing, which both editions see', async (t) => {
