@@ -1,5 +1,5 @@
-/* The input is a run of packets from a Bedrock client in play, each a byte that picks the decoder, a VarInt
- * length and the fields. Whatever comes out must keep the promises of input.h. */
+/* The input is a run of packets from a Bedrock client in play, each a byte that picks the decoder and
+ * then the fields. Whatever comes out must keep the promises of input.h. */
 #include "../../net/bedrock/game/play.h"
 #include "fuzz.h"
 
@@ -51,6 +51,15 @@ static enum bedrock_packet pick_decoder(unsigned skipped)
         if (bedrock_decodes(name) && skipped-- == 0) return name;
 }
 
+/* A packet is as long as its decoder wants, or hardly any would be sound. */
+static size_t measure(struct bedrock_play play, enum bedrock_packet name, struct reader script)
+{
+    struct bedrock_decoding d = { .play = &play, .in = script };
+    bedrock_decode(&d, name);
+    for (unsigned i = 0; i < d.count; i++) mem_free(d.inputs[i].payload);
+    return reader_left(&script) - reader_left(&d.in);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     enum { PICKS = 16 };
@@ -60,8 +69,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                                  .loaded = true };
     for (int64_t now_ns = NS_PER_SECOND; reader_left(&script); now_ns += 10 * NS_PER_MS) {
         enum bedrock_packet name = pick_decoder(reader_u8(&script) % PICKS);
-        size_t length = reader_varint(&script);
-        struct span fields = reader_span(&script, MIN(length, reader_left(&script)));
+        struct span fields = reader_span(&script, measure(play, name, script));
         if (!fields.length) continue;
         void *exact = mem_copy(fields.bytes, fields.length);
         struct bedrock_decoding d = { .play = &play,
