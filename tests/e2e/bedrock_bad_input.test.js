@@ -78,6 +78,7 @@ describe('bad input from Bedrock', { concurrency: true }, () => {
     const player = await joinBedrock(sub, server, { withholds: ['player_auth_input'] });
     send(player);
     await player.dropped();
+    await server.logged(new RegExp(`Dropped \\${player.name} .*(Bad batch|Bad packet|segment|batch too long)`));
     await server.logged(new RegExp(`\\${player.name} left`));
   }));
 
