@@ -31,6 +31,7 @@ for group in "$@"; do
     test)
         need_header criterion/criterion.h libcriterion-dev
         need_program prlimit util-linux
+        need_program chromium chromium
         need_node
         ;;
     lint)

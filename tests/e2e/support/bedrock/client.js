@@ -25,13 +25,14 @@ const HABITS = {
   login: (tokens) => tokens,
   /** Maps the port of the answer's candidate to the one to use. May be async. */
   reroute: (port) => port,
+  /** Its WebRTC stack, if not the usual one. */
+  peer: undefined,
   /** Names of packets that it does not send by itself. Tests may change the list at any time. */
   withholds: [],
 };
 
 class BedrockClient {
   view = new View();
-  link = new Link();
   keys = newKeys();
   /** Of its feet. Null until StartGame. A change goes out with the next frame. */
   position = null;
@@ -49,6 +50,7 @@ class BedrockClient {
   /** The test `t` closes the connection when it ends, and fails on any violation. */
   constructor(t, server, gamertag, habits = {}) {
     Object.assign(this, { server, gamertag, name: `.${gamertag.replaceAll(' ', '_')}`, habits: { ...HABITS, ...habits } });
+    this.link = new Link(this.habits.peer);
     this.token = this.habits.token(loginClaims(gamertag, this.keys), this.keys);
     this.view.on('packet', ({ name, data }) => this.#answers[name]?.(data));
     const ticker = setInterval(() => this.view.session.spawned && this.#nextFrame(), TICK_MS);

@@ -31,28 +31,60 @@ class Segments {
   }
 }
 
-/** Emits 'open', 'message' and 'close'. */
+/** A WebRTC stack with the game's two channels. Emits 'open', 'message' and 'close'. */
+class LibraryPeer extends EventEmitter {
+  constructor() {
+    super();
+    this.connection = new datachannel.PeerConnection('client', { iceServers: [], bindAddress: LOOPBACK, maxMessageSize: MESSAGE_BYTES_MAX });
+    this.gathered = new Promise((resolve) => this.connection.onGatheringStateChange((state) => state === 'complete' && resolve()));
+    this.reliable = this.connection.createDataChannel('ReliableDataChannel');
+    this.unreliable = this.connection.createDataChannel('UnreliableDataChannel', { unordered: true, maxRetransmits: 0 });
+    this.reliable.onOpen(() => this.emit('open'));
+    this.reliable.onMessage((message) => this.emit('message', Buffer.from(message)));
+    this.reliable.onClosed(() => this.emit('close'));
+    this.connection.onStateChange((state) => state === 'failed' && this.emit('close'));
+  }
+
+  async offer() {
+    await this.gathered;
+    return this.connection.localDescription().sdp;
+  }
+
+  accept(answer) {
+    this.connection.setRemoteDescription(answer, 'answer');
+  }
+
+  send(bytes) {
+    try {
+      this.reliable.sendMessageBinary(bytes);
+    } catch (error) {
+      // The channel closes on another thread, before its callback runs here.
+      if (this.reliable.isOpen() && !/errno|closed|not open/i.test(error.message)) throw error;
+    }
+  }
+
+  close() {
+    this.connection.close();
+  }
+}
+
+/** Emits what its peer does. */
 class Link extends EventEmitter {
   closed = false;
   /** The server's identity key, as a JWK. */
   serverKey = null;
 
-  constructor() {
+  constructor(peer = new LibraryPeer()) {
     super();
-    this.peer = new datachannel.PeerConnection('client', { iceServers: [], bindAddress: LOOPBACK, maxMessageSize: MESSAGE_BYTES_MAX });
-    this.gathered = new Promise((resolve) => this.peer.onGatheringStateChange((state) => state === 'complete' && resolve()));
-    this.reliable = this.peer.createDataChannel('ReliableDataChannel');
-    this.unreliable = this.peer.createDataChannel('UnreliableDataChannel', { unordered: true, maxRetransmits: 0 });
-    this.reliable.onOpen(() => this.emit('open'));
-    this.reliable.onMessage((message) => this.emit('message', Buffer.from(message)));
-    this.reliable.onClosed(() => this.close());
-    this.peer.onStateChange((state) => state === 'failed' && this.close());
+    this.peer = peer;
+    peer.on('open', () => this.emit('open'));
+    peer.on('message', (message) => this.emit('message', message));
+    peer.on('close', () => this.close());
   }
 
   /** `reroute` maps the port of the answer's candidate to the one to use, such as a relay's. */
   async dial(port, { token, keys, reroute }) {
-    await this.gathered;
-    const body = addIdentity(this.peer.localDescription().sdp, token, keys);
+    const body = addIdentity(await this.peer.offer(), token, keys);
     const url = `http://${LOOPBACK}:${port}/v1/join/${crypto.randomBytes(8).readBigUInt64LE()}`;
     const reply = await fetch(url, { method: 'POST', headers: { 'content-type': 'application/sdp' }, body });
     const answer = await reply.text();
@@ -64,16 +96,11 @@ class Link extends EventEmitter {
     const [, , host, candidatePort] = CANDIDATE.exec(answer);
     assert.equal(host, LOOPBACK, 'the candidate is not on loopback');
     const rerouted = answer.replace(CANDIDATE, `$1 $2 ${await reroute(Number(candidatePort))}`);
-    if (!this.closed) this.peer.setRemoteDescription(rerouted.replace(/^a=identity:.*\r\n/m, ''), 'answer');
+    if (!this.closed) await this.peer.accept(rerouted.replace(/^a=identity:.*\r\n/m, ''));
   }
 
   sendMessage(bytes) {
-    try {
-      if (!this.closed) this.reliable.sendMessageBinary(bytes);
-    } catch (error) {
-      // The channel closes on another thread, before its callback runs here.
-      if (this.reliable.isOpen() && !/errno|closed|not open/i.test(error.message)) throw error;
-    }
+    if (!this.closed) this.peer.send(bytes);
   }
 
   sendBatch(batch) {
@@ -91,4 +118,4 @@ class Link extends EventEmitter {
   }
 }
 
-module.exports = { Link, Segments };
+module.exports = { LibraryPeer, Link, Segments };
