@@ -75,7 +75,7 @@ void connection_identify(struct connection *connection, const char *name)
 {
     text_copy(connection->name, sizeof connection->name, name);
     connection->deadline_ns = connection->opened_ns + LOGIN_SECONDS * NS_PER_SECOND;
-    advance(connection, STAGE_GUEST);
+    if (connection->stage == STAGE_STRANGER) advance(connection, STAGE_GUEST);
 }
 
 bool connection_join(struct connection *connection, struct link *link)

@@ -30,7 +30,8 @@ void connection_write(struct connection *connection, struct buffer *bytes);
 void connection_write_shared(struct connection *connection, const struct buffer *bytes);
 /* Counts bytes that took work although they never crossed the wire, such as inflated ones. */
 void connection_charge(struct connection *connection, size_t length);
-/* The client has begun to log in, which earns it a later deadline and a name in the log. */
+/* The client has begun to log in, which earns it a later deadline and a name in the log. A name that is not
+ * known yet is empty, and comes with a second call. */
 void connection_identify(struct connection *connection, const char *name);
 /* Offers a link to the realm, and takes ownership of it. False, with the connection closing, if it is
  * refused. */

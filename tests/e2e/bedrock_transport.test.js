@@ -4,6 +4,7 @@
 const assert = require('node:assert/strict');
 const crypto = require('node:crypto');
 const { describe, it } = require('node:test');
+const { setTimeout: sleep } = require('node:timers/promises');
 const { chromiumPeer } = require('./support/bedrock/chromium');
 const { LibraryPeer } = require('./support/bedrock/link');
 const { connectBedrock, isNear, joinBedrock, meet } = require('./support/bedrock/player');
@@ -18,6 +19,7 @@ const VIEW_DISTANCE = 3;
 const FLAGS = { 'bedrock-port': true, 'net-threads': 4, 'view-distance': VIEW_DISTANCE };
 const BAD_NETWORK = { loss: 0.05, reordering: 0.1, duplication: 0.05 };
 const DIRT_TICKS = 16;
+const STRANGER_MS = 10_000;
 const PEER_ADDRESSES_MAX = 8;
 
 const randomBytes = (random, length) => Buffer.from(times(length, () => random() * 256));
@@ -98,6 +100,15 @@ describe('the Bedrock transport', { concurrency: true }, () => {
     const relay = new Relay(t, { ...BAD_NETWORK, seed: 1 });
     await playTogether(...await meet(t, server, { reroute: relay.reroute, clientData: noisySkin() }));
     for (const { faults } of [relay.up, relay.down]) assert(Object.values(faults).every((count) => count > 0), JSON.stringify(faults));
+  });
+
+  it('waits longer for a login, which may be slow to send, than for a first packet', async (t) => {
+    let tokens = null;
+    const bedrock = connectBedrock(t, server, { withholds: ['login'], login: (made) => (tokens = made) });
+    await bedrock.until(() => tokens);
+    await sleep(STRANGER_MS + 1000);
+    bedrock.send('login', { protocol_version: bedrock.habits.protocol, tokens });
+    await bedrock.ready();
   });
 
   for (const direction of ['up', 'down']) {

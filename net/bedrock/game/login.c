@@ -37,6 +37,8 @@ void bedrock_on_settings_request(struct bedrock_session *session, struct bedrock
     bedrock_write_zeros(out, 2 + sizeof(float)); /* The client need not throttle the players that it shows. */
     bedrock_end(&session->writer);
     connection_write(session->connection, out);
+    /* The name comes with the skin, which may take long to send. */
+    connection_identify(session->connection, "");
     session->step = AWAITS_LOGIN;
 }
 
