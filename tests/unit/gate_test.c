@@ -402,12 +402,25 @@ Test(gate, a_certificate_must_match_its_fingerprint)
     leave(&client);
 }
 
-Test(gate, invitations_are_bounded)
+Test(gate, the_oldest_invitation_makes_room)
 {
     start(&epoll_backend);
-    unsigned count = 0;
-    while (count < 10000 && gate_expect(gate, &(struct invitation){ 0 }, &(struct ice_party){ 0 })) count++;
-    cr_assert_eq(count, 4096);
+    struct client oldest = { 0 }, next = { 0 }, newest = { 0 };
+    invite(&oldest, true);
+    invite(&next, true);
+    for (int count = 2; count < 4096; count++)
+        cr_assert(gate_expect(gate, &(struct invitation){ 0 }, &(struct ice_party){ 0 }));
+    join(&newest);
+
+    /* Checks from one socket are answered in order, and only the second is signed with this password. */
+    close(oldest.fd);
+    oldest.fd = dup(next.fd);
+    check(&oldest, "mine", oldest.server.password);
+    check(&next, "mine", next.server.password);
+    AWAIT(&next, next.answers);
+    leave(&oldest);
+    leave(&next);
+    leave(&newest);
 }
 
 Test(gate, a_second_server_cannot_share_the_port)

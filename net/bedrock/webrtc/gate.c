@@ -20,10 +20,11 @@ static void stop_waiting(struct gate *gate, struct ticket *ticket)
     gate->waiting_count--;
 }
 
+/* Beyond the bound the oldest goes, so a real client, which needs only moments, outruns a flood of offers. */
 static void expire(struct gate *gate, int64_t now_ns)
 {
-    for (struct ticket *ticket = TAILQ_FIRST(&gate->waiting), *next; ticket && ticket->expires_ns <= now_ns;
-         ticket = next) {
+    for (struct ticket *ticket = TAILQ_FIRST(&gate->waiting), *next;
+         ticket && (ticket->expires_ns <= now_ns || gate->waiting_count > WAITING_MAX); ticket = next) {
         next = TAILQ_NEXT(ticket, in_waiting);
         stop_waiting(gate, ticket);
         map_remove(&gate->tickets, ticket->id);
@@ -45,13 +46,13 @@ bool gate_expect(struct gate *gate, const struct invitation *invitation, struct 
     memcpy(server->fingerprint, dtls_identity_fingerprint(gate->identity), FINGERPRINT_BYTES);
 
     pthread_mutex_lock(&gate->lock);
-    expire(gate, now_ns);
-    bool accepted = gate->waiting_count < WAITING_MAX && !map_get(&gate->tickets, ticket->id);
+    bool accepted = !map_get(&gate->tickets, ticket->id);
     if (accepted) {
         map_put(&gate->tickets, ticket->id, ticket);
         TAILQ_INSERT_TAIL(&gate->waiting, ticket, in_waiting);
         gate->waiting_count++;
     }
+    expire(gate, now_ns);
     pthread_mutex_unlock(&gate->lock);
     if (!accepted) mem_free(ticket);
     return accepted;

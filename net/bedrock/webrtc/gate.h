@@ -33,7 +33,7 @@ struct gate *gate_create(struct net *net, const struct endpoint *endpoint, const
 /* After the loops have ended. */
 void gate_free(struct gate *gate);
 
-/* Any thread. Fills in the server's side of the answer. False when too many are expected already. */
+/* Any thread. Fills in the server's side of the answer. False if its random ufrag is taken. */
 MUST_USE bool gate_expect(struct gate *gate, const struct invitation *invitation, struct ice_party *server);
 /* For a connection that the gate opened. */
 const struct invitation *gate_invitation(const struct connection *connection);
