@@ -32,7 +32,7 @@ static void deliver(void *context, const uint8_t *batch, size_t length)
     if (end->on_batch) end->on_batch(end);
 }
 
-void link_create(struct link *link, uint64_t seed, size_t message_bytes_max)
+void channel_link_create(struct link *link, uint64_t seed, size_t message_bytes_max)
 {
     *link = (struct link){ .random = { seed } };
     for (enum channel_role role = CHANNEL_SERVER; role <= CHANNEL_CLIENT; role++) {
@@ -54,7 +54,7 @@ static void free_end(struct link_end *end)
     buffer_free(&end->last_packet);
 }
 
-void link_free(struct link *link)
+void channel_link_free(struct link *link)
 {
     free_end(&link->server);
     free_end(&link->client);
@@ -124,7 +124,7 @@ void link_settle(struct link *link)
     check_arrival(&link->client.sent, &link->server.delivered);
 }
 
-void link_send(struct link_end *end, size_t length)
+void channel_link_send(struct link_end *end, size_t length)
 {
     buffer_u32(&end->sent, (uint32_t)length);
     uint8_t *batch = buffer_reserve(&end->sent, length);

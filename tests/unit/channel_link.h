@@ -34,8 +34,8 @@ struct link {
     VEC(struct link_packet) packets;
 };
 
-void link_create(struct link *link, uint64_t seed, size_t message_bytes_max);
-void link_free(struct link *link);
+void channel_link_create(struct link *link, uint64_t seed, size_t message_bytes_max);
+void channel_link_free(struct link *link);
 /* Runs the handshake. */
 void link_open(struct link *link);
 /* A channel is flushed only after a call to it, or at the time that it asked for. */
@@ -43,7 +43,7 @@ void link_run(struct link *link, int ms);
 /* Runs until everything is acknowledged, and checks that exactly what was sent has arrived. */
 void link_settle(struct link *link);
 /* Sends a batch of random bytes. */
-void link_send(struct link_end *end, size_t length);
+void channel_link_send(struct link_end *end, size_t length);
 void link_pause(struct link_end *end, bool paused);
 /* Hands `end` well-formed chunks as if from its peer, and flushes it. */
 void link_forge(struct link_end *end, const void *chunks, size_t length);

@@ -8,21 +8,21 @@ static struct link_end *const server = &net.server, *const client = &net.client;
 
 static void open_link(void)
 {
-    link_create(&net, 1, LINK_MESSAGE_BYTES);
+    channel_link_create(&net, 1, LINK_MESSAGE_BYTES);
     link_open(&net);
 }
 
 static void free_link(void)
 {
-    link_free(&net);
+    channel_link_free(&net);
 }
 
 TestSuite(channel, .init = open_link, .fini = free_link);
 
 static void start_again(uint64_t seed, size_t message_bytes_max)
 {
-    link_free(&net);
-    link_create(&net, seed, message_bytes_max);
+    channel_link_free(&net);
+    channel_link_create(&net, seed, message_bytes_max);
 }
 
 static void send_every_size(uint64_t seed, double loss)
@@ -33,10 +33,10 @@ static void send_every_size(uint64_t seed, double loss)
     net.repeats = 0.05;
     net.jitter_ms = 8;
     link_open(&net);
-    for (size_t i = 0; i < ARRAY_LENGTH(sizes); i++) link_send(seed % 2 ? server : client, sizes[i]);
+    for (size_t i = 0; i < ARRAY_LENGTH(sizes); i++) channel_link_send(seed % 2 ? server : client, sizes[i]);
     for (int tick = 0; tick < 100; tick++) {
-        link_send(server, 1 + random_below(&net.random, 3000));
-        link_send(client, 1 + random_below(&net.random, 200));
+        channel_link_send(server, 1 + random_below(&net.random, 3000));
+        channel_link_send(client, 1 + random_below(&net.random, 200));
         if (tick % 10 == 0) link_pause(server, tick % 20 == 0);
         link_run(&net, 50);
     }
@@ -71,7 +71,7 @@ Test(channel, sequence_numbers_wrap)
     sctp_recovery_init(&server->sctp->sender, server->sctp->first_tsn);
     net.loss = 0.1;
     link_open(&net);
-    link_send(server, 200000);
+    channel_link_send(server, 200000);
     link_settle(&net);
     cr_assert_lt(client->sctp->receiver.tsn, 1000);
 }
@@ -80,10 +80,10 @@ Test(channel, a_tick_takes_one_packet_each_way)
 {
     server->packets_sent = client->packets_sent = 0;
     for (int tick = 0; tick < 100; tick++) {
-        link_send(client, 100);
+        channel_link_send(client, 100);
         link_run(&net, 25);
-        link_send(server, 200);
-        link_send(server, 400);
+        channel_link_send(server, 200);
+        channel_link_send(server, 400);
         link_run(&net, 25);
     }
     cr_assert_eq(server->packets_sent, 100);
@@ -92,7 +92,7 @@ Test(channel, a_tick_takes_one_packet_each_way)
 
 Test(channel, a_lone_batch_is_acknowledged_after_a_wait_and_then_all_is_quiet)
 {
-    link_send(client, 100);
+    channel_link_send(client, 100);
     link_run(&net, 100);
     cr_assert_gt(channel_unacknowledged(client->channel), 100);
     link_run(&net, 2 * LINK_DELAY_MS + 1);
@@ -104,7 +104,7 @@ Test(channel, a_lost_packet_is_resent_alone_without_waiting_for_the_timer)
 {
     server->packets_sent = 0;
     server->packets_to_lose = 1;
-    link_send(server, 8000);
+    channel_link_send(server, 8000);
     link_run(&net, 3 * LINK_DELAY_MS + 1);
     cr_assert_eq(client->batches_delivered, 1);
     cr_assert_eq(server->packets_sent, 8 + 1);
@@ -115,7 +115,7 @@ Test(channel, the_congestion_window_doubles_halves_creeps_and_collapses)
     const uint32_t *window = &server->sctp->sender.congestion_window, initial = *window;
     const int round_trip = 2 * LINK_DELAY_MS;
     server->packets_sent = 0;
-    for (int i = 0; i < 4; i++) link_send(server, 1 << 20);
+    for (int i = 0; i < 4; i++) channel_link_send(server, 1 << 20);
     link_run(&net, round_trip);
     cr_assert_eq(server->packets_sent, 11);
     link_run(&net, 2 * round_trip);
@@ -144,7 +144,7 @@ Test(channel, a_trickle_does_not_grow_the_window)
 {
     uint32_t initial = server->sctp->sender.congestion_window;
     for (int tick = 0; tick < 100; tick++) {
-        link_send(server, 600);
+        channel_link_send(server, 600);
         link_run(&net, 50);
     }
     cr_assert_eq(server->sctp->sender.congestion_window, initial);
@@ -153,7 +153,7 @@ Test(channel, a_trickle_does_not_grow_the_window)
 static void fill_paused_server(void)
 {
     link_pause(server, true);
-    for (int i = 0; i < 100; i++) link_send(client, 5000);
+    for (int i = 0; i < 100; i++) channel_link_send(client, 5000);
     client->packets_sent = 0;
     link_run(&net, 120000);
     cr_assert_eq(server->batches_delivered, 0);
@@ -188,7 +188,7 @@ static void pause_self(struct link_end *end)
 Test(channel, delivery_may_pause)
 {
     server->on_batch = pause_self;
-    for (int i = 0; i < 5; i++) link_send(client, 10);
+    for (int i = 0; i < 5; i++) channel_link_send(client, 10);
     link_run(&net, 50);
     for (int count = 1; count <= 5; count++) {
         cr_assert_eq(server->batches_delivered, count);
@@ -205,7 +205,7 @@ static void abort_self(struct link_end *end)
 Test(channel, delivery_may_abort_which_is_an_ordinary_end_for_the_peer)
 {
     server->on_batch = abort_self;
-    for (int i = 0; i < 5; i++) link_send(client, 10);
+    for (int i = 0; i < 5; i++) channel_link_send(client, 10);
     link_run(&net, 50);
     cr_assert_eq(server->batches_delivered, 1);
     cr_assert_eq(channel_state(client->channel), CHANNEL_CLOSED);
@@ -216,7 +216,7 @@ Test(channel, a_silent_peer_is_given_up)
 {
     net.loss = 1;
     server->packets_sent = 0;
-    link_send(server, 10);
+    channel_link_send(server, 10);
     link_run(&net, 20000);
     cr_assert_eq(channel_state(server->channel), CHANNEL_OPEN);
     link_run(&net, 20000);
@@ -231,7 +231,7 @@ Test(channel, a_silent_peer_is_given_up)
 
 Test(channel, a_batch_past_the_bound_closes_the_channel)
 {
-    link_send(client, LINK_BATCH_BYTES_MAX + 1);
+    channel_link_send(client, LINK_BATCH_BYTES_MAX + 1);
     link_run(&net, 2000);
     cr_assert_str_eq(channel_failure(server->channel), "batch too long");
     cr_assert_eq(channel_state(client->channel), CHANNEL_CLOSED);
@@ -241,16 +241,16 @@ Test(channel, a_batch_has_at_most_255_segments)
 {
     start_again(1, 11);
     link_open(&net);
-    link_send(server, 2550);
+    channel_link_send(server, 2550);
     link_settle(&net);
-    link_send(server, 2551);
+    channel_link_send(server, 2551);
     cr_assert_str_eq(channel_failure(server->channel), "batch too long for the peer's messages");
 }
 
 Test(channel, a_burst_leaves_no_memory_behind)
 {
     net.loss = 0.05;
-    link_send(server, 1 << 20);
+    channel_link_send(server, 1 << 20);
     link_settle(&net);
     cr_assert_eq(server->sctp->sender.queue.capacity + client->sctp->receiver.early.capacity, 0);
 }

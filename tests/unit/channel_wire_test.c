@@ -14,14 +14,14 @@ static struct link_end *const server = &net.server;
 
 static void open_link(void)
 {
-    link_create(&net, 1, LINK_MESSAGE_BYTES);
+    channel_link_create(&net, 1, LINK_MESSAGE_BYTES);
     link_open(&net);
     net.loss = 1; /* From here on the test is the client. */
 }
 
 static void free_link(void)
 {
-    link_free(&net);
+    channel_link_free(&net);
 }
 
 TestSuite(channel_wire, .init = open_link, .fini = free_link);
@@ -150,7 +150,7 @@ Test(channel_wire, early_chunks_are_bounded_and_never_keep_out_the_missing_one)
 
 Test(channel_wire, data_that_the_peer_reported_and_threw_away_is_sent_again)
 {
-    link_send(server, 3000);
+    channel_link_send(server, 3000);
     link_run(&net, 1);
     uint32_t tsn = server->sctp->sender.acked_tsn;
     FORGE_WORDS(SCTP_SACK, tsn, 100000, 1 << 16, 2 << 16 | 3);
@@ -160,7 +160,7 @@ Test(channel_wire, data_that_the_peer_reported_and_threw_away_is_sent_again)
 
 Test(channel_wire, shutdown_waits_for_our_data)
 {
-    link_send(server, 10);
+    channel_link_send(server, 10);
     link_run(&net, 1);
     uint32_t tsn = server->sctp->sender.acked_tsn;
     FORGE_WORDS(SCTP_SHUTDOWN, tsn);
@@ -190,7 +190,7 @@ Test(channel_wire, resetting_the_reliable_stream_closes_after_its_last_data)
 Test(channel_wire, the_channels_open_in_either_order_on_any_streams)
 {
     free_link();
-    link_create(&net, 1, LINK_MESSAGE_BYTES);
+    channel_link_create(&net, 1, LINK_MESSAGE_BYTES);
     link_run(&net, 3 * LINK_DELAY_MS + 1);
     forge_data(1, WHOLE, 0, CONTROL, BYTES("\3\x81\0\0\0\0\0\0\0\x15\0\0UnreliableDataChannel"));
     cr_assert(answer_ends_with(BYTES("\0\0\0\0\0\0\0\x32\2\0\0\0")));
