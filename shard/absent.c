@@ -8,14 +8,9 @@ struct absentee {
     struct avatar avatar;
 };
 
-static uint64_t key_of(const uint8_t uuid[UUID_BYTES])
-{
-    return hash_bytes(0, uuid, UUID_BYTES);
-}
-
 static void forget(struct roster *roster, struct absentee *absentee)
 {
-    map_remove(&roster->absent, key_of(absentee->uuid));
+    map_remove(&roster->absent, account_key(absentee->uuid));
     mem_free(absentee);
 }
 
@@ -41,7 +36,7 @@ static void forget_poorest(struct roster *roster)
 void absent_keep(struct roster *roster, const struct player *player)
 {
     if (roster->absent.count >= ABSENT_MAX) forget_poorest(roster);
-    uint64_t key = key_of(player->profile.uuid);
+    uint64_t key = account_key(player->profile.uuid);
     struct absentee *absentee = map_get(&roster->absent, key);
     if (!absentee) absentee = mem_alloc(sizeof *absentee);
     memcpy(absentee->uuid, player->profile.uuid, UUID_BYTES);
@@ -52,7 +47,7 @@ void absent_keep(struct roster *roster, const struct player *player)
 
 bool absent_restore(struct roster *roster, struct player *player)
 {
-    struct absentee *absentee = map_get(&roster->absent, key_of(player->profile.uuid));
+    struct absentee *absentee = map_get(&roster->absent, account_key(player->profile.uuid));
     if (!absentee || memcmp(absentee->uuid, player->profile.uuid, UUID_BYTES) != 0) return false;
     player->avatar = absentee->avatar;
     forget(roster, absentee);

@@ -30,6 +30,18 @@ static void start_digging(struct player *player)
     if (player->avatar.mode != MODE_CREATIVE) dig_aim(&player->dig, player->hold.target);
 }
 
+/* One in a tick, or a single client could fill its neighbours' share of effects. */
+static void swing_in_vain(struct turn *turn, enum effect_kind kind, struct block_pos pos)
+{
+    struct player *player = turn->player;
+    if (!player_acts(player) || player->avatar.mode == MODE_SPECTATOR ||
+        player->vain_swing_tick == turn->realm->tick)
+        return;
+    player->vain_swing_tick = turn->realm->tick;
+    player_show_swing(player, HAND_MAIN);
+    act_post_effect(turn, (struct effect){ .kind = kind, .pos = pos });
+}
+
 static void aim(struct turn *turn, const struct frame_action *action)
 {
     struct player *player = turn->player;
@@ -50,8 +62,7 @@ static void aim(struct turn *turn, const struct frame_action *action)
         start_digging(player);
     } else if (!state_is(state, STATE_IS_AIR | STATE_IS_LIQUID)) {
         release(player);
-        if (player->avatar.mode != MODE_SPECTATOR)
-            act_post_effect(turn, (struct effect){ .kind = EFFECT_OF_FORBIDDEN_SWING, .pos = action->pos });
+        swing_in_vain(turn, EFFECT_OF_FORBIDDEN_SWING, action->pos);
     }
 }
 
@@ -85,6 +96,8 @@ static enum dig_outcome end_dig(struct turn *turn, struct block_pos pos, float r
     enum dig_outcome outcome = player->avatar.mode == MODE_CREATIVE ? DIG_BREAKS
                                : digging(player, pos)               ? dig_end(&trial, rate)
                                                                     : DIG_REFUSED;
+    /* The dig goes on through the ticks that it waits, as it does between a start and a finish. */
+    if (outcome == DIG_WAITS) player->frame.worked = false;
     if (outcome != DIG_BREAKS) return outcome;
     if (act_tool_may_break(player) ||
         !act_cadence_lets_break(turn, &player->cadence, pos, player->hold.down && !pressed_here))
@@ -173,15 +186,6 @@ static bool answer_pending(const struct player *player)
     return false;
 }
 
-static void show_miss(struct turn *turn)
-{
-    struct player *player = turn->player;
-    if (!player_acts(player) || player->avatar.mode == MODE_SPECTATOR) return;
-    player_show_swing(player, HAND_MAIN);
-    act_post_effect(
-        turn, (struct effect){ .kind = EFFECT_OF_MISS, .pos = block_pos_at(avatar_eye(&player->avatar)) });
-}
-
 bool act_frame(struct turn *turn, struct input *input)
 {
     struct player *player = turn->player;
@@ -201,7 +205,8 @@ bool act_frame(struct turn *turn, struct input *input)
         break_if_overdue(turn);
     }
     if (extras && extras->has_request) take_request(turn, &extras->request);
-    if (extras && extras->missed_swing) show_miss(turn);
+    if (extras && extras->missed_swing)
+        swing_in_vain(turn, EFFECT_OF_MISS, block_pos_at(avatar_eye(&player->avatar)));
     *frame = (struct frame_turn){ 0 };
     return true;
 }

@@ -2,8 +2,6 @@
 #include "act.h"
 #include "drops.h"
 
-enum { CONJURED_MAX = 64 };
-
 static bool has_hands(const struct player *player)
 {
     return player_acts(player) && player->avatar.mode != MODE_SPECTATOR;

@@ -68,6 +68,7 @@ static void enrol(struct realm *realm, struct player *player)
     realm->slots[player->slot] = player;
     map_put(&roster->by_id, player->id, player);
     map_put(&roster->by_name, player->name_key, player);
+    map_put(&roster->by_account, account_key(player->profile.uuid), player);
     VEC_PUSH(&roster->players, player);
     VEC_PUSH(&roster->placing, player);
     atomic_store_explicit(&realm->online, roster->by_name.count, memory_order_relaxed);
@@ -81,8 +82,11 @@ static void admit(struct realm *realm, struct link *link)
         roster_turn_away(link, "Disconnected");
         return;
     }
-    struct player *earlier = map_get(&roster->by_name, name_key(link->profile.name));
-    if (earlier) roster_dismiss(realm, earlier, "You logged in from another location");
+    /* An account may have been renamed since its last login. */
+    struct player *earlier[] = { map_get(&roster->by_name, name_key(link->profile.name)),
+                                 map_get(&roster->by_account, account_key(link->profile.uuid)) };
+    for (size_t i = 0; i < ARRAY_LENGTH(earlier); i++)
+        if (earlier[i]) roster_dismiss(realm, earlier[i], "You logged in from another location");
     if (roster->by_name.count >= realm->config.max_players) {
         roster_turn_away(link, "The server is full");
         return;

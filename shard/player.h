@@ -45,6 +45,8 @@ struct frame_turn {
     bool broke;
 };
 
+enum { CONJURED_MAX = 64 };
+
 /* How fast inputs may be taken; see act.c. */
 struct allowance {
     float moves, speech;
@@ -82,7 +84,7 @@ struct player {
     struct dig dig;
     struct hold hold;
     struct frame_turn frame;
-    uint64_t next_hit_tick;
+    uint64_t next_hit_tick, vain_swing_tick;
     struct effect crack; /* As last posted. */
     uint32_t mail_sequence;
     VEC(struct request) requests;

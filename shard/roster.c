@@ -81,6 +81,7 @@ void roster_dismiss(struct realm *realm, struct player *player, const char *reas
     player_update_place(realm, player);
     map_remove(&roster->by_id, player->id);
     map_remove(&roster->by_name, player->name_key);
+    map_remove(&roster->by_account, account_key(player->profile.uuid));
     atomic_store_explicit(&realm->online, roster->by_name.count, memory_order_relaxed);
     VEC_PUSH(&roster->leaving, player);
 }
@@ -178,6 +179,7 @@ void roster_free(struct realm *realm)
     VEC_FREE(&roster->new_mode);
     map_free(&roster->by_id);
     map_free(&roster->by_name);
+    map_free(&roster->by_account);
     absent_free(roster);
     for (unsigned i = 0; i < DIALECTS_MAX; i++) buffer_free(&roster->list_changes[i]);
 }

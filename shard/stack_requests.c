@@ -61,7 +61,9 @@ static void run(struct turn *turn, const struct stack_request *request)
     struct screen screen = screen_of(turn->realm, player);
     struct stack_outcome outcome;
     /* The ground does not count this tick's drops yet. */
-    bool may_drop = player->allowance.thrown_this_tick < WINDOW_THROWN_MAX && !drops_crowded(turn);
+    bool creative = player->avatar.mode == MODE_CREATIVE;
+    bool may_drop = player->allowance.thrown_this_tick < WINDOW_THROWN_MAX &&
+                    !(creative && player->allowance.conjured >= CONJURED_MAX) && !drops_crowded(turn);
     if (!player_acts(player) ||
         !stack_request_apply(&screen, memory_of(player), request, may_drop, &outcome)) {
         stack_request_reject(turn, request->id);
@@ -72,6 +74,7 @@ static void run(struct turn *turn, const struct stack_request *request)
     stack_request_finish(&screen, &outcome);
     screen_throw(turn, &outcome.thrown);
     player->allowance.thrown_this_tick += outcome.thrown.count;
+    if (creative) player->allowance.conjured += (float)outcome.thrown.count;
 }
 
 void stack_requests_run(struct turn *turn, const struct stack_requests *requests)

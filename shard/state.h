@@ -46,7 +46,7 @@ struct worker {
 struct roster {
     VEC(struct player *) players; /* In the order of admission. */
     VEC(struct player *) placing, leaving;
-    struct map by_id, by_name;
+    struct map by_id, by_name, by_account;
     struct map absent; /* What players had when they left. */
     uint32_t absent_cursor;
     VEC(uint32_t) free_slots;
@@ -112,6 +112,11 @@ static inline void realm_notify(const struct realm *realm, struct notice notice)
 static inline struct random realm_random(const struct realm *realm, struct block_pos pos)
 {
     return (struct random){ hash_add(hash_add(realm->config.seed, realm->tick), block_pos_key(pos)) };
+}
+
+static inline uint64_t account_key(const uint8_t uuid[UUID_BYTES])
+{
+    return hash_bytes(0, uuid, UUID_BYTES);
 }
 
 /* Serial: a new counter for item_stamp. */

@@ -99,6 +99,19 @@ describe('breaking from Bedrock', { concurrency: true }, () => {
       assert.deepEqual(updates(ann, mark, target).filter((id) => id !== AIR), []);
     });
 
+    it('works off the debt of an early prediction while it waits, and breaks the block', async (t) => {
+      const [ann, target, bob] = await watchedMiner(t, 'dirt');
+      await ann.dig(target, DIRT_TICKS);
+      await bob.seeBlock(target, 'air');
+      const log = await ann.setBlock(target.offset(0, 0, 1), 'oak_log');
+      await bob.seeBlock(log, 'oak_log');
+      const mark = bob.mark();
+      await ann.dig(log, 45);
+      await bob.seeBlock(log, 'air');
+      const stages = bob.received('block_break_animation', mark).map(({ destroyStage }) => destroyStage);
+      assert.equal(Math.max(...stages), 8, 'of 60 ticks, all but the six that may be owed are worked');
+    });
+
     it('predicted but not broken: sends the block, and its water', async (t) => {
       const [ann, bob] = await meet(t, server);
       const target = await ann.setBlock(ann.beside(-2, 0, 0), 'oak_slab[waterlogged=true]');

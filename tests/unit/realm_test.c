@@ -207,6 +207,14 @@ Test(realm, a_large_fill_spreads_over_ticks_and_keeps_its_order)
     sim_check_view(sim, client);
 }
 
+Test(realm, a_renamed_account_replaces_its_earlier_login)
+{
+    struct sim_client *first = crowd(1, (struct realm_config){ 0 })[0], *renamed = sim_join(sim, "other");
+    memcpy(renamed->link->profile.uuid, first->link->profile.uuid, UUID_BYTES);
+    sim_run(sim, 10);
+    cr_assert(!first->link && renamed->link);
+}
+
 Test(realm, a_second_login_takes_over_even_when_the_server_is_full)
 {
     struct sim_client *first = crowd(1, (struct realm_config){ .max_players = 1 })[0];

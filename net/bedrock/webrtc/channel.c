@@ -252,3 +252,8 @@ void channel_abort(struct channel *channel)
     sctp_close(&channel->sctp, NULL);
     sctp_flush(&channel->sctp, 0); /* Once closed, it looks at no timer. */
 }
+
+size_t channel_unfinished(const struct channel *channel)
+{
+    return channel->batch.length;
+}

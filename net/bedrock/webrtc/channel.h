@@ -47,6 +47,8 @@ void channel_send(struct channel *channel, const uint8_t *head, size_t head_leng
                   size_t body_length);
 /* Bytes that the peer has not acknowledged, sent or not. */
 size_t channel_unacknowledged(const struct channel *channel);
+/* Bytes of a batch that is not whole yet. */
+size_t channel_unfinished(const struct channel *channel);
 /* Transmits what the windows and timers allow, and returns when it must next be called. An acknowledgement
  * waits up to 100 ms for data to ride on, unless the peer needs it sooner. */
 int64_t channel_flush(struct channel *channel, int64_t now_ns);

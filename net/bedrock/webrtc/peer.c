@@ -70,7 +70,7 @@ static void end(struct peer *peer)
 {
     peer->ended = true;
     station_disown(peer);
-    peer_forget_login(peer);
+    peer_hold(peer, 0);
     if (peer->connection) {
         connection_input_ended(peer->connection);
         connection_abort(peer->connection);

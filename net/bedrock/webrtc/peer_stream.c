@@ -3,9 +3,9 @@
 #include "station.h"
 
 enum {
-    PLAYER_BATCH_BYTES_MAX = 512 * 1024,
+    PLAYER_BATCH_BYTES_MAX = 2 * 1024 * 1024, /* A change of skin. */
     /* Inflating multiplies what strangers can make the server hold, so they share a bound. */
-    STATION_LOGIN_BYTES_MAX = 256 * 1024 * 1024,
+    STATION_HELD_BYTES_MAX = 256 * 1024 * 1024,
     /* The channel takes no more beyond this, so a slow reader shows in the connection's own queue. */
     UNACKNOWLEDGED_BYTES = 128 * 1024,
     /* Between the acknowledgement of a farewell and the end, so that the game reads it first. */
@@ -88,30 +88,38 @@ bool peer_connect(struct peer *peer)
     return peer->connection != NULL;
 }
 
-void peer_forget_login(struct peer *peer)
+void peer_hold(struct peer *peer, size_t bytes)
 {
-    peer->station->login_bytes -= peer->login_bytes;
-    peer->login_bytes = 0;
+    peer->station->held_bytes += bytes - peer->held_bytes;
+    peer->held_bytes = bytes;
+}
+
+/* Whoever holds the most gives way, so that hoarders cannot lock others out. */
+static void count_held(struct peer *peer)
+{
+    struct station *station = peer->station;
+    bool playing = peer->connection->stage == STAGE_PLAYER;
+    if (!peer->ending) peer_hold(peer, (playing ? 0 : peer->login_bytes) + channel_unfinished(peer->channel));
+    while (station->held_bytes > STATION_HELD_BYTES_MAX) {
+        struct peer *largest = peer;
+        VEC_EACH (alarm, &station->alarms)
+            if (alarm->peer->held_bytes > largest->held_bytes) largest = alarm->peer;
+        peer_hold(largest, 0);
+        peer_fail(largest, "Too much is being received at once", "it had sent the most");
+        station_stir(largest);
+    }
 }
 
 void peer_update_connection(struct peer *peer)
 {
     struct connection *connection = peer->connection;
-    if (connection->stage == STAGE_PLAYER) peer_forget_login(peer);
+    count_held(peer);
     if (peer->paused && connection->wants_input) {
         peer->paused = false;
         channel_pause(peer->channel, false);
     }
     if (connection->output.length ? takes_more(peer) : connection->stage == STAGE_LEAVING)
         connection_request_flush(connection);
-}
-
-static bool count_login(struct peer *peer, size_t length)
-{
-    if (peer->station->login_bytes + length > STATION_LOGIN_BYTES_MAX) return false;
-    peer->station->login_bytes += length;
-    peer->login_bytes += length;
-    return true;
 }
 
 void peer_deliver(void *context, const uint8_t *batch, size_t length)
@@ -131,9 +139,9 @@ void peer_deliver(void *context, const uint8_t *batch, size_t length)
     peer->received_batch = true;
     if (problem) {
         connection_drop(connection, "Bad batch: %s", problem);
-    } else if (!playing && !count_login(peer, packets.length)) {
-        connection_drop(connection, "Too many players are logging in; try again");
     } else {
+        if (!playing) peer->login_bytes += packets.length;
+        count_held(peer);
         /* Decoding charges for the packets. */
         if (length > packets.length) connection_charge(connection, length - packets.length);
         connection_received(connection, (const uint8_t *)packets.bytes, packets.length);

@@ -55,7 +55,7 @@ void station_stir(struct peer *peer)
 
 bool station_has_room(const struct station *station)
 {
-    return station->handshakes < HANDSHAKES_MAX && !station->service.loop->stopping;
+    return station->handshakes < 2 * HANDSHAKES_MAX && !station->service.loop->stopping;
 }
 
 struct datagram *station_datagram(struct station *station, const struct route *route)
@@ -71,8 +71,22 @@ static void pass_on(struct station *owner, const struct datagram *datagram)
     loop_wake(owner->service.loop);
 }
 
+/* It takes a moment to go, which is why there is room beyond the bound. */
+static void end_oldest_handshake(struct station *station)
+{
+    struct peer *oldest = NULL;
+    VEC_EACH (alarm, &station->alarms) {
+        struct peer *peer = alarm->peer;
+        if (peer->handshake && !peer->ending && (!oldest || peer->began_ns < oldest->began_ns)) oldest = peer;
+    }
+    if (!oldest) return;
+    peer_fail(oldest, "Too many are connecting", "its handshake was the oldest");
+    station_stir(oldest);
+}
+
 static void admit(struct station *station, struct ticket *ticket, const struct route *route)
 {
+    if (station->handshakes >= HANDSHAKES_MAX) end_oldest_handshake(station);
     ticket->peer = peer_create(station, ticket, route);
     ticket->peer->alarm = station->alarms.count;
     VEC_PUSH(&station->alarms, (struct alarm){ WAIT_FOREVER, ticket->peer });

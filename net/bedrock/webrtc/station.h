@@ -57,7 +57,7 @@ struct station {
     int64_t next_alarm_ns;
     VEC(struct peer *) stirred;
     unsigned handshakes;
-    size_t login_bytes;
+    size_t held_bytes; /* Its peers' logins and unfinished batches. */
     struct buffer inflated, deflated;
     struct udp_batch received, sending;
 };
@@ -74,6 +74,7 @@ struct peer {
     bool stirred, paused, sent_batch, received_batch;
     bool ending, ended;
     size_t login_bytes; /* Inflated before it became a player. */
+    size_t held_bytes;
     struct ticket *ticket;
     uint64_t address_keys[PEER_ADDRESSES_MAX]; /* The newest first; 0 is none. */
 };
@@ -138,6 +139,7 @@ bool peer_connect(struct peer *peer);
 void peer_deliver(void *context, const uint8_t *batch, size_t length);
 /* Lets the connection know what the channel has done. */
 void peer_update_connection(struct peer *peer);
-void peer_forget_login(struct peer *peer);
+/* Sets the peer's share of what its station holds. */
+void peer_hold(struct peer *peer, size_t bytes);
 
 enum { LOGIN_BYTES_MAX = 4 * 1024 * 1024 };
