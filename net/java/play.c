@@ -20,6 +20,7 @@ enum {
     CLIENT_COMMAND_RESPAWN = 0,
     CLIENT_COMMANDS = 3,
     CLICKED_SLOTS_MAX = 128,
+    BOT_SWING_PERIOD_TICKS = 7,
 };
 
 enum dig_action {
@@ -125,6 +126,10 @@ static void decode_abilities(struct decoding *d)
 static void decode_swing(struct decoding *d)
 {
     d->input->hand = java_read_enum(d->packet, HANDS);
+    /* mineflayer ends no ticks and is silent while it stands, so its swings are all that shows how long it
+     * has dug. That lets a finish which lag brought early wait for its time. */
+    if (!d->play->ends_ticks && d->play->swung) d->play->frame += BOT_SWING_PERIOD_TICKS;
+    d->play->swung = true;
 }
 
 static void decode_hotbar_slot(struct decoding *d)
@@ -156,6 +161,7 @@ static void decode_dig(struct decoding *d)
     else if (action == DIG_START || action == DIG_FINISH)
         java_refuse(d->packet, "a block has no such face");
 
+    if (action == DIG_START) d->play->swung = false;
     d->input->kind = kinds[action];
     if (d->input->kind == INPUT_DROP_HELD)
         d->input->on = action == DIG_DROP_STACK;

@@ -117,6 +117,7 @@ static void on_move_player(struct bot *bot, struct reader *in)
     if (id == bot->entity_id) {
         bot->position = feet;
         bot->bedrock->confirms_teleport = true;
+        trail_add(&bot->trail, feet, bot->swarm->now_ns);
         bot->swarm->corrections += bot->phase == BOT_PLAYING;
     } else if (bot->observer) {
         observer_place(bot, id, feet);
