@@ -192,8 +192,9 @@ static handler *handler_of(struct reader *packet)
 static bool holds_only_skins(struct bot *bot, struct reader deflated)
 {
     struct reader head = frames_peek_raw(bot->swarm->frames, deflated);
-    reader_varint(&head);
-    return bedrock_packet_find(version, reader_varint(&head) & PACKET_ID_MASK) == BP_PLAYER_LIST;
+    /* A batch that begins with a short entry, such as a removal, holds other packets too. */
+    return reader_varint(&head) > sizeof(struct skin) &&
+           bedrock_packet_find(version, reader_varint(&head) & PACKET_ID_MASK) == BP_PLAYER_LIST;
 }
 
 void bedrock_take_batch(struct bot *bot, const uint8_t *batch, size_t length)
