@@ -133,6 +133,7 @@ static struct lane *home_lane(struct jobs *jobs, const struct job_batch *batch, 
 static void fill_lanes(struct jobs *jobs, const struct job_batch *batch)
 {
     VEC_RESERVE(&jobs->order, batch->count);
+    ASSERT(jobs->worker_count > 0);
     for (unsigned i = 0; i < jobs->worker_count; i++) jobs->lanes[i].end = 0;
     for (uint32_t i = 0; i < batch->count; i++) home_lane(jobs, batch, i)->end++;
     for (uint32_t i = 0, start = 0; i < jobs->worker_count; i++) {
