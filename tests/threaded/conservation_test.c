@@ -172,7 +172,7 @@ static uint64_t simulate(uint64_t seed, unsigned workers, int32_t shard_size, st
         sim_run(sim, 1);
         note_coverage(bots, coverage);
         count_everything(sim, counted, coverage);
-        for (item_id item = 0; item < ITEM_COUNT; item++) {
+        for (int item = 0; item < ITEM_COUNT; item++) {
             if (counted[item] != expected[item])
                 fprintf(stderr, "seed %" PRIu64 ", tick %d: %u %s, not %u\n", seed, tick, counted[item],
                         item_table[item].name, expected[item]);
