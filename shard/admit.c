@@ -111,7 +111,7 @@ static void greet(struct realm *realm, struct player *player, struct vec3 positi
 
     tell(player, .kind = EVENT_ENTER_WORLD, .entity = player->id,
          .world = { player->avatar.mode, config->max_players, config->view_distance,
-                    config->generator == GENERATOR_FLAT, position, player->avatar.rotation });
+                    config->generator == GENERATOR_FLAT, position, player->avatar.rotation, 0 });
     player_tell_standing(realm, player);
     tell(player, .kind = EVENT_LIST_ADD, .list = { (struct list_entry[]){ player_list_entry(player) }, 1 });
     tell(player, .kind = EVENT_AWAIT_CHUNKS);

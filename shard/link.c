@@ -7,8 +7,8 @@ struct link *link_create(void)
 
 void link_free(struct link *link)
 {
-    while (input_peek(&link->inputs)) input_pop(&link->inputs);
     mem_free(link->profile.skin);
+    while (input_queue_length(&link->inputs)) input_pop(&link->inputs);
     mem_free(link);
 }
 
