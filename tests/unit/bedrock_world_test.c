@@ -271,7 +271,7 @@ Test(bedrock_world, hits_and_breaks_name_the_block)
 {
     enum { STONE_HASH = -2144268767 };
     for (enum face face = 0; face < FACE_COUNT; face++) {
-        encode((struct event){ EVENT_HIT, .hit = { { 7, 0, 0 }, STATE_STONE, face } });
+        encode((struct event){ EVENT_HIT, .hit = { { 7, 0, 0 }, STATE_STONE, face, true } });
         expect_level_event(3603 + (int32_t)face, 7, STONE_HASH);
         struct reader in = expect(BP_LEVEL_SOUND_EVENT);
         ASSERT_HOLDS(in, "\3hit");

@@ -103,7 +103,7 @@ Test(java_dialect, block_changes_are_grouped_by_section)
     const struct block_change changes[] = { { { -1, -64, 18 }, STATE_STONE },
                                             { { -16, -49, 31 }, STATE_AIR },
                                             { { -1, -48, 18 }, STATE_BEDROCK } };
-    encode((struct event){ EVENT_BLOCKS, .blocks = { changes, ARRAY_LENGTH(changes) } });
+    encode((struct event){ EVENT_BLOCKS, .blocks = { .changes = changes, .count = ARRAY_LENGTH(changes) } });
     struct reader in = expect(CB_PLAY_MULTI_BLOCK_CHANGE);
     cr_assert_eq(reader_u64(&in), UINT64_C(0xfffffc00001ffffc));
     cr_assert_eq(reader_varint(&in), 2);
