@@ -128,8 +128,7 @@ static void decode_swing(struct decoding *d)
     d->input->hand = java_read_enum(d->packet, HANDS);
     /* mineflayer ends no ticks and is silent while it stands, so its swings are all that shows how long it
      * has dug. That lets a finish which lag brought early wait for its time. */
-    if (!d->play->ends_ticks && d->play->swung) d->play->frame += BOT_SWING_PERIOD_TICKS;
-    d->play->swung = true;
+    if (!d->play->ends_ticks && d->play->swings++ > 0) d->play->frame += BOT_SWING_PERIOD_TICKS;
 }
 
 static void decode_hotbar_slot(struct decoding *d)
@@ -161,7 +160,9 @@ static void decode_dig(struct decoding *d)
     else if (action == DIG_START || action == DIG_FINISH)
         java_refuse(d->packet, "a block has no such face");
 
-    if (action == DIG_START) d->play->swung = false;
+    if (action == DIG_START) d->play->swings = 0;
+    /* It may have gone on until just before its next swing. */
+    if (action == DIG_FINISH && d->play->swings > 1) d->input->frame += BOT_SWING_PERIOD_TICKS - 1;
     d->input->kind = kinds[action];
     if (d->input->kind == INPUT_DROP_HELD)
         d->input->on = action == DIG_DROP_STACK;

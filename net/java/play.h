@@ -8,7 +8,7 @@ struct java_play {
     const struct java_version *version;
     uint32_t frame;
     bool ends_ticks; /* The client sends tick_end. Otherwise its movement packets count the frames. */
-    bool swung;      /* Since it last started to dig. */
+    uint32_t swings; /* Since it last started to dig. */
     bool sneaking;
 };
 

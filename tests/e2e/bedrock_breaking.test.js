@@ -258,7 +258,7 @@ describe('breaking from Bedrock', { concurrency: true }, () => {
       const [ann, , bob] = await watchedMiner(t, 'stone');
       const row = await fill(ann, times(5, (index) => ann.beside(index - 5, 0, 0)), 'stone');
       await Promise.all([ann.setMode('creative'), ...row.map((pos) => bob.seeBlock(pos, 'stone'))]);
-      const frames = row.toReversed().map((pos) => ann.prediction(pos));
+      const frames = [...row].reverse().map((pos) => ann.prediction(pos));
       frames[0].actions[0] = action('start_break', row.at(-1));
       const start = performance.now();
       ann.sendFrames(frames);

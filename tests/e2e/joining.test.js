@@ -109,7 +109,7 @@ describe('joining', { concurrency: 8 }, () => {
     await holdView(player, VIEW_DISTANCE);
     const distances = player.received('map_chunk').slice(9).map((chunk) => squaredDistance(chunk, chunkOf(player.position)));
     assert.equal(distances.length, (2 * VIEW_DISTANCE + 1) ** 2 - 9);
-    assert.deepEqual(distances, distances.toSorted((a, b) => a - b));
+    assert.deepEqual(distances, [...distances].sort((a, b) => a - b));
   });
 
   it('waits for the answer to the first batch, and then keeps to the pace that the client asks for', async (t) => {

@@ -53,7 +53,7 @@ function emitNames(sources) {
   const lists = Object.keys(names).filter((kind) => kind !== 'block' && kind !== 'item').map((kind) =>
     `const char *const ${kind}_names[${countOf(kind)}] = ${c.packed(names[kind].map(c.string))};`);
   const indexes = ['block', 'item', 'enchantment', 'effect'].map((kind) => {
-    const ids = names[kind].toSorted().map((name) => names[kind].indexOf(name));
+    const ids = [...names[kind]].sort().map((name) => names[kind].indexOf(name));
     return `const uint16_t ${kind}s_by_name[${countOf(kind)}] = ${c.packed(ids)};`;
   });
   return c.file([INCLUDE, ...lists, ...indexes]);

@@ -26,7 +26,7 @@ function propertiesOf(state) {
   const block = blockOf(state);
   const properties = {};
   let rest = state - block.minStateId;
-  for (const { name, type, values, num_values: count } of block.states.toReversed()) {
+  for (const { name, type, values, num_values: count } of [...block.states].reverse()) {
     properties[name] = type === 'bool' ? rest % count === 0 : values[rest % count];
     rest = Math.floor(rest / count);
   }
