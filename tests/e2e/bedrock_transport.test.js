@@ -184,7 +184,7 @@ describe('the Bedrock transport', { concurrency: true }, () => {
       await loud.logged(/Changed \d+ blocks|Dropped/, since);
     }
     // On a slow machine a deadline comes first.
-    await loud.logged(dropping(sleeper, '(reads too slowly|stopped acknowledging|Timed out)'));
+    assert.match(loud.log, dropping(sleeper, '(reads too slowly|has read nothing|stopped acknowledging|Timed out)'));
   });
 
   it('lets players join and play during a storm of offers that never connect', async (t) => {
